@@ -76,9 +76,15 @@ class Learner:
         self._began: tuple[float, float] | None = None
 
     def __call__(self, *args: Any, max_calls: int = 200_000) -> Attempt:
+        with self.timing(*args):
+            return attempt(self.answer, args, max_calls)
+
+    @contextlib.contextmanager
+    def timing(self, *args: Any) -> Iterator[None]:
+        """Count the block against the time limit, as a call of the answer with `args`."""
         self._args, self._began = args, (time.process_time(), time.monotonic())
         try:
-            return attempt(self.answer, args, max_calls)
+            yield
         finally:
             self._spent, self._began = self._seconds(), None
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from course_lib.agents import bot_by_name
-from course_lib.checks import check
+from course_lib.checks import _learner, check
 from course_lib.games import Quixo
 
 
@@ -190,6 +190,21 @@ def test_good_ordering_is_enough_without_removing_duplicates():
 def test_sorting_the_wrong_way_is_told_from_not_sorting(sign, label, once):
     report = check("thrifty_bot", partial(searcher, sign=sign, once=once))
     assert (report.status, report.mistake) == ("wasteful", label)
+
+
+def test_a_bot_that_hangs_while_its_ordering_is_studied_is_stopped(monkeypatch):
+    asked = []
+
+    def hangs_the_second_time(position, turn):
+        while asked:
+            pass
+        asked.append(True)
+        while True:
+            position.play(position.moves()[0])
+
+    monkeypatch.setattr(_learner, "SECONDS", 2)
+    report = check("thrifty_bot", hangs_the_second_time)
+    assert report.status == "error" and "was stopped" in report.summary
 
 
 def census(sign):

@@ -309,8 +309,11 @@ def _judge_thrifty_bot(learner: Learner) -> Report:
 def _tries_worst_first(learner: Learner, position: Quixo) -> bool:
     """Whether, wherever the search left children out, it left out those best for the mover."""
     turn = Turn(random.Random(0))
-    # The bot has already run for longer than this here, so this run ends too.
-    trace = watch(learner.answer, position, turn, max_calls=_BUDGET, steps=False, keep_error=True)
+    learner.afresh()
+    with learner.timing(position, turn):
+        trace = watch(
+            learner.answer, position, turn, max_calls=_BUDGET, steps=False, keep_error=True
+        )
     nodes, backwards = [trace.root], []
     for node in nodes:  # the list grows as we go
         below = node.children.values()
