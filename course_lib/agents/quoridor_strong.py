@@ -28,42 +28,57 @@ def think(position: Quoridor, turn: Turn, positions: int = POSITIONS) -> Deepest
     if _been_here(position, turn):  # going round in circles neither wins a game nor ends one
         steps = position.pawn_moves()
         choices = [walk(position, turn), *(move for move in choices if move not in steps)]
+    replied_to = {position.play(move) for move in choices}
+
+    def moves(below: Quoridor) -> list[Move]:
+        """A wide choice for our move and for the reply, and a narrow one after that."""
+        if below is position:
+            return choices
+        return _likely_moves(below) if below in replied_to else _direct_moves(below)
+
     return deepen(
         position,
         positions=positions if turn.seconds_left is None else inf,
         seconds=seconds_for_move(turn),
         stop=turn.stop,
-        moves=lambda below: choices if below is position else _likely_moves(below),
-        last_moves=lambda below: choices if below is position else _direct_moves(below),
+        moves=moves,
         evaluate=_evaluate,
         favourites=4,
+        swing=1.5,
     )
 
 
 def _direct_moves(position: Quoridor) -> list[Move]:
     """The only moves that can gain steps at once."""
-    return position.pawn_moves() + position.walls_across(1 - position.player)
+    me = position.player
+    steps = sorted(position.pawn_moves(), key=lambda move: position.play(move).steps[me])
+    return steps + position.walls_across(1 - me)
 
 
 def _likely_moves(position: Quoridor) -> list[Move]:
     """Those, then the walls that may prepare a trap or prevent one. None comes twice."""
-    return list(dict.fromkeys(_direct_moves(position) + position.walls_near([0, 1], "IL")))
+    return list(dict.fromkeys(_direct_moves(position) + position.walls_near([0, 1], "I")))
 
 
 def _evaluate(position: Quoridor) -> float:
     """The lead in steps and in walls, and much more if the one behind has no walls left."""
     me, steps, left = position.player, position.steps, position.walls_left
     lead: float = steps[1 - me] - steps[me] + 0.5  # the side to move wins a level race
-    value = lead + _worth(left[me]) - _worth(left[1 - me])
+    value = lead + _worth(position, left[me], 1 - me) - _worth(position, left[1 - me], me)
     if not left[1 - me if lead > 0 else me]:
         race = _RACE if abs(lead) > 1 else _RACE / 4  # a jump could still turn a close one
         value += race if lead > 0 else -race
     return value
 
 
-def _worth(walls: int) -> float:
-    """Walls in hand, in steps. The last few are worth the most."""
-    return 1.2 * walls + 1.5 * sqrt(walls)
+def _worth(position: Quoridor, walls: int, target: int) -> float:
+    """Walls in hand, in steps. The last few are worth the most.
+
+    They are worth more against a pawn that has far to go, and room to be sent a long way round.
+    One that is nearly home, or in a corridor with no other way out, has little to fear.
+    """
+    exposure: float = 0.25 * position.steps[target] + 0.3 * position.room(target) / position.size
+    return 1.7 * walls + (1.5 + exposure) * sqrt(walls)
 
 
 def _decided(position: Quoridor) -> bool:

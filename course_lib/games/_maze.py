@@ -6,7 +6,6 @@ row or one column moves all its squares at once, so a search spreads a whole ste
 
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import pairwise
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
@@ -117,39 +116,47 @@ class Maze(NamedTuple):
         )
 
     @_remember
-    def distance(self, reached: int, goal: int) -> int | None:
-        """Breadth-first search: the steps from a square to the nearest goal, if there is a way."""
+    def flood(self, reached: int, goal: int) -> tuple[int | None, int]:
+        """Breadth-first search from a square, until it meets a goal.
+
+        Returns the steps taken, or None if there is no way, and how many squares it reached.
+        """
         size, north, east, _, _ = self
         steps = 0
         while not reached & goal:
             wider = reached | (reached & north) << size | reached >> size & north
             wider |= (reached & east) << 1 | reached >> 1 & east
             if wider == reached:
-                return None
+                return None, reached.bit_count()
             reached, steps = wider, steps + 1
-        return steps
+        return steps, reached.bit_count()
+
+    def distance(self, square: int, goal: int) -> int | None:
+        return self.flood(square, goal)[0]
 
     def path(self, square: int, goal: int) -> list[int]:
         """One shortest path, from `square` itself to a goal. There must be one."""
-        within = [goal]  # the squares within 0, 1, 2... steps of the goal
-        while not within[-1] & square:
-            north, south, east, west = self.steps_from(within[-1])
-            within.append(within[-1] | north | south | east | west)
+        size, north, east, _, _ = self
+        within, near = [], goal  # the squares within 0, 1, 2... steps of the goal
+        while not near & square:
+            within.append(near)
+            along = (near & east) << 1 | near >> 1 & east
+            near |= (near & north) << size | near >> size & north | along
         path = [square]
-        for nearer in within[-2::-1]:
-            for square in self.steps_from(path[-1]):
-                if square & nearer:
-                    path.append(square)
-                    break
+        for nearer in reversed(within):
+            square = (
+                (square & north) << size & nearer
+                or square >> size & north & nearer
+                or (square & east) << 1 & nearer
+                or square >> 1
+            )
+            path.append(square)
         return path
 
     @_remember
     def cuts(self, square: int, goal: int) -> tuple[int, int]:
         """Where a horizontal, and where a vertical, wall would cut `path(square, goal)`."""
-        across = upright = 0
-        for low, high in map(sorted, pairwise(self.path(square, goal))):
-            if high == low << 1:
-                upright |= low | low >> self.size
-            else:
-                across |= low | low >> 1
-        return across, upright
+        path = sum(self.path(square, goal))
+        # A shortest path never passes beside itself, unless a wall stands between.
+        northward, eastward = path & path >> self.size & self.north, path & path >> 1 & self.east
+        return northward | northward >> 1, eastward | eastward >> self.size

@@ -197,6 +197,10 @@ class Quoridor(BoardGame):
         """One of the shortest ways from that player's square to the goal, both ends included."""
         return self._names(self._maze.path(self._pawns[player], self._grid.goals[player]))
 
+    def room(self, player: int) -> int:
+        """How many squares that player could reach in the steps that it needs to reach its goal."""
+        return self._maze.flood(self._pawns[player], self._grid.goals[player])[1]
+
     def _names(self, squares: Iterable[int]) -> list[Move]:
         return [self._grid.name[square] for square in squares if square]
 

@@ -36,20 +36,21 @@ def deepen(
     stop: Callable[[], bool] = lambda: False,
     moves: Callable[[Any], Iterable[Move]] = ordered_moves,
     evaluate: Callable[[Any], float] = evaluate,
-    last_moves: Callable[[Any], Iterable[Move]] | None = None,
     favourites: float = inf,
+    swing: float = inf,
 ) -> Deepest:
     """Search ever deeper, until the result is certain, a limit is reached or `stop()` is true.
 
     `moves` gives the moves worth trying in a position: at least one, the most promising first.
     The search of one ply is always finished, so that there is a move to play.
 
-    Two options go deeper at the risk of missing something. `last_moves` replaces `moves` on the
-    last ply of a line. And the moves after the first few `favourites` are searched two plies less
-    deep, unless that makes them look best.
+    Two options go deeper at the risk of missing something. The moves after the first few
+    `favourites` are searched two plies less deep, unless that makes them look best. And `swing`
+    is the most that the side to move is expected to lose with each ply after its own: a position
+    is pruned unsearched if its evaluation, less that much, is still good enough to prune.
     """
     deadline = perf_counter() + seconds
-    search = _Search(moves, last_moves or moves, evaluate, favourites)
+    search = _Search(moves, evaluate, favourites, swing)
     value, reached = search.run(position, 1), 1
     move = search.best_moves.get(position)
     search.must_stop = lambda: search.visited >= positions or perf_counter() >= deadline or stop()
@@ -72,9 +73,9 @@ class _Search:
     """Alpha-beta to a depth, and what it remembers from one depth to the next."""
 
     moves: Callable[[Any], Iterable[Move]]
-    last_moves: Callable[[Any], Iterable[Move]]
     evaluate: Callable[[Any], float]
     favourites: float
+    swing: float
     must_stop: Callable[[], bool] = lambda: False
     visited: int = 0
     guessed: bool = False  # if no line was cut short, a deeper search has nothing to add
@@ -98,6 +99,11 @@ class _Search:
             return self.evaluate(position)
         if self.must_stop():
             raise _Stopped
+        if self.swing < inf and abs(beta) < WIN:
+            at_worst = self.evaluate(position) - self.swing * (depth - 1)
+            if at_worst >= beta:
+                self.guessed = True
+                return at_worst
         low, high = self.bounds.get((position, depth), (-inf, inf))
         if low >= beta or low == high:
             return low
@@ -128,7 +134,7 @@ class _Search:
 
     def in_order(self, position: Position, depth: int) -> list[Move]:
         """The move that was best here before, then the one that last pruned, then the rest."""
-        moves = list(self.moves(position) if depth > 1 else self.last_moves(position))
+        moves = list(self.moves(position))
         for hint in self.killers.get(depth), self.best_moves.get(position):
             if hint is not None and hint in moves:
                 moves.remove(hint)

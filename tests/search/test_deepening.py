@@ -105,7 +105,20 @@ def test_a_late_move_that_looks_best_is_searched_in_full():
     assert (found.value, found.move) == (lookahead(position, 3).value, "b")
 
 
-def test_last_moves_apply_to_the_last_ply_alone():
-    position = Tree([[1, -9], [2, -20]])
-    assert deepen(position).move == "a"
-    assert deepen(position, last_moves=lambda below: below.moves()[:1]).move == "b"
+def test_a_swing_prunes_a_position_that_looks_far_too_good_for_the_opponent():
+    # After "b" the opponent seems 5 ahead, but in truth has lost.
+    position = Tree([[[0]], [[1]]])
+    guesses = {position.play("b"): 5}
+
+    def search(swing):
+        return deepen(position, depth=3, evaluate=lambda at: guesses.get(at, 0), swing=swing)
+
+    assert search(swing=6).move == "b"
+    assert search(swing=5).move == "a"
+    assert search(swing=5).positions < search(swing=6).positions
+
+
+def test_a_pruned_guess_is_not_mistaken_for_the_end_of_the_game():
+    position = Tree([[0], [[[1]]]])
+    guesses = {position.play("b"): 5}
+    assert deepen(position, evaluate=lambda at: guesses.get(at, 0), swing=2).move == "b"
