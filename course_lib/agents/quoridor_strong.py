@@ -9,8 +9,8 @@ from course_lib.game import Move, Turn
 from course_lib.games import Quoridor
 from course_lib.search.deepening import Deepest, deepen
 
-POSITIONS = 12_000
-_RACE = 30  # in steps, the worth of a lead that no wall can take away
+POSITIONS = 10_000
+_RACE = 6  # in steps, the worth of a lead that no wall can take away
 
 
 def quoridor_strong(
@@ -43,32 +43,32 @@ def think(position: Quoridor, turn: Turn, positions: int = POSITIONS) -> Deepest
         stop=turn.stop,
         moves=moves,
         evaluate=_evaluate,
-        favourites=4,
+        history=True,
+        favourites=5,
         swing=1.5,
     )
 
 
 def _direct_moves(position: Quoridor) -> list[Move]:
     """The only moves that can gain steps at once."""
-    me = position.player
-    steps = sorted(position.pawn_moves(), key=lambda move: position.play(move).steps[me])
-    return steps + position.walls_across(1 - me)
+    return position.pawn_moves() + position.walls_across(1 - position.player)
 
 
 def _likely_moves(position: Quoridor) -> list[Move]:
     """Those, then the walls that may prepare a trap or prevent one. None comes twice."""
-    return list(dict.fromkeys(_direct_moves(position) + position.walls_near([0, 1], "I")))
+    return list(dict.fromkeys(_direct_moves(position) + position.walls_near([0, 1], "IL")))
 
 
 def _evaluate(position: Quoridor) -> float:
-    """The lead in steps and in walls, and much more if the one behind has no walls left."""
+    """The lead in steps and in walls. The fewer walls the one behind has, the safer a lead is."""
     me, steps, left = position.player, position.steps, position.walls_left
     lead: float = steps[1 - me] - steps[me] + 0.5  # the side to move wins a level race
-    value = lead + _worth(position, left[me], 1 - me) - _worth(position, left[1 - me], me)
-    if not left[1 - me if lead > 0 else me]:
+    chasing: int = left[1 - me if lead > 0 else me]
+    value = lead * (1 + 3 / (1 + chasing))
+    if not chasing:
         race = _RACE if abs(lead) > 1 else _RACE / 4  # a jump could still turn a close one
         value += race if lead > 0 else -race
-    return value
+    return value + _worth(position, left[me], 1 - me) - _worth(position, left[1 - me], me)
 
 
 def _worth(position: Quoridor, walls: int, target: int) -> float:
@@ -77,8 +77,8 @@ def _worth(position: Quoridor, walls: int, target: int) -> float:
     They are worth more against a pawn that has far to go, and room to be sent a long way round.
     One that is nearly home, or in a corridor with no other way out, has little to fear.
     """
-    exposure: float = 0.25 * position.steps[target] + 0.3 * position.room(target) / position.size
-    return 1.7 * walls + (1.5 + exposure) * sqrt(walls)
+    exposure: float = position.steps[target] + position.room(target) / position.size
+    return 1.9 * walls + 0.3 * exposure * sqrt(walls)
 
 
 def _decided(position: Quoridor) -> bool:

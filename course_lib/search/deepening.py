@@ -4,6 +4,7 @@ The shallow searches are not wasted. They find the moves that the next one shoul
 alpha-beta prunes most when the best move comes first.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from math import inf
@@ -36,12 +37,14 @@ def deepen(
     stop: Callable[[], bool] = lambda: False,
     moves: Callable[[Any], Iterable[Move]] = ordered_moves,
     evaluate: Callable[[Any], float] = evaluate,
+    history: bool = False,
     favourites: float = inf,
     swing: float = inf,
 ) -> Deepest:
     """Search ever deeper, until the result is certain, a limit is reached or `stop()` is true.
 
     `moves` gives the moves worth trying in a position: at least one, the most promising first.
+    With `history`, they are sorted again by how much each has pruned anywhere in the search.
     The search of one ply is always finished, so that there is a move to play.
 
     Two options go deeper at the risk of missing something. The moves after the first few
@@ -50,7 +53,7 @@ def deepen(
     is pruned unsearched if its evaluation, less that much, is still good enough to prune.
     """
     deadline = perf_counter() + seconds
-    search = _Search(moves, evaluate, favourites, swing)
+    search = _Search(moves, evaluate, history, favourites, swing)
     value, reached = search.run(position, 1), 1
     move = search.best_moves.get(position)
     search.must_stop = lambda: search.visited >= positions or perf_counter() >= deadline or stop()
@@ -74,6 +77,7 @@ class _Search:
 
     moves: Callable[[Any], Iterable[Move]]
     evaluate: Callable[[Any], float]
+    history: bool
     favourites: float
     swing: float
     must_stop: Callable[[], bool] = lambda: False
@@ -83,6 +87,9 @@ class _Search:
     bounds: dict[tuple[Position, int], tuple[float, float]] = field(default_factory=dict)
     best_moves: dict[Position, Move] = field(default_factory=dict)
     killers: dict[int, Move] = field(default_factory=dict)  # by depth, the last move that pruned
+    credit: tuple[dict[Move, int], ...] = field(  # by player, how much each move has pruned
+        default_factory=lambda: (defaultdict(int), defaultdict(int))
+    )
 
     def run(self, position: Position, depth: int) -> float:
         self.guessed, self.bounds = False, {}
@@ -126,6 +133,7 @@ class _Search:
                 best, best_move = value, move
             if best >= beta:
                 self.killers[depth] = move
+                self.credit[position.player][move] += depth * depth  # deep cuts save the most
                 break
         if best > alpha:  # otherwise every value was only a bound, and none is known to be best
             self.best_moves[position] = best_move
@@ -135,6 +143,8 @@ class _Search:
     def in_order(self, position: Position, depth: int) -> list[Move]:
         """The move that was best here before, then the one that last pruned, then the rest."""
         moves = list(self.moves(position))
+        if self.history:
+            moves.sort(key=self.credit[position.player].__getitem__, reverse=True)
         for hint in self.killers.get(depth), self.best_moves.get(position):
             if hint is not None and hint in moves:
                 moves.remove(hint)
