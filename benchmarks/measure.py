@@ -5,6 +5,8 @@ import multiprocessing
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import replace
+from math import inf
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
@@ -41,12 +43,17 @@ def measure(
     return min(runs, key=lambda run: run.seconds)
 
 
-def timed(name: str, seconds: dict[str, list[float]]) -> dict[str, Agent]:
-    """That bot as an entrant for a match. It adds each move's processor time to `seconds[name]`."""
+def timed(name: str, seconds: dict[str, list[float]], limit: float = inf) -> dict[str, Agent]:
+    """That bot as an entrant for a match. It adds each move's processor time to `seconds[name]`.
+
+    The bot is told to stop once it has thought for `limit` seconds of wall time.
+    """
     bot = bot_by_name(name)
 
     def choose(position: Position, turn: Turn) -> Move:
-        began = time.process_time()
+        began, deadline = time.process_time(), time.perf_counter() + limit
+        if limit < inf:
+            turn = replace(turn, stop=lambda: time.perf_counter() > deadline)
         move = bot(position, turn)
         seconds[name].append(time.process_time() - began)
         return move

@@ -20,6 +20,7 @@ from course_lib.games import Quoridor
 from course_lib.search.deepening import Deepest, deepen
 
 STRONG = "quoridor-strong"
+LIMIT = 0.27  # seconds; the bot needs a moment to stop, and no move should take over 0.3
 SAMPLE = 10
 
 
@@ -31,9 +32,8 @@ def against(opponent: str, options: Namespace) -> None:
             print(f"{done} of {total}, {fmean(seconds[STRONG]):.3f} s a move", file=sys.stderr)
 
     terms = {"opening": 2, "move_seconds": 300, "record": options.record, "progress": progress}
-    print(
-        match("quoridor", timed(STRONG, seconds), timed(opponent, seconds), options.games, **terms)
-    )
+    bots = timed(STRONG, seconds, LIMIT), timed(opponent, seconds)
+    print(match("quoridor", *bots, options.games, **terms))
     for name, times in seconds.items():
         print(f"{name}: {fmean(times):.3f} s a move of {len(times):,}; slowest {max(times):.2f} s")
 

@@ -9,7 +9,7 @@ from course_lib.game import Move, Turn
 from course_lib.games import Quoridor
 from course_lib.search.deepening import Deepest, deepen
 
-POSITIONS = 10_000
+POSITIONS = 8_000
 _RACE = 6  # in steps, the worth of a lead that no wall can take away
 
 
@@ -24,10 +24,7 @@ def quoridor_strong(
 
 def think(position: Quoridor, turn: Turn, positions: int = POSITIONS) -> Deepest:
     """The bot's search, with the value and the depth that it reached."""
-    choices = _likely_moves(position)
-    if _been_here(position, turn):  # going round in circles neither wins a game nor ends one
-        steps = position.pawn_moves()
-        choices = [walk(position, turn), *(move for move in choices if move not in steps)]
+    choices = _choices(position, turn)
     replied_to = {position.play(move) for move in choices}
 
     def moves(below: Quoridor) -> list[Move]:
@@ -45,8 +42,20 @@ def think(position: Quoridor, turn: Turn, positions: int = POSITIONS) -> Deepest
         evaluate=_evaluate,
         history=True,
         favourites=5,
-        swing=1.5,
+        swing=1.8,
     )
+
+
+def _choices(position: Quoridor, turn: Turn) -> list[Move]:
+    """The likely moves, without the steps that would only put the race off."""
+    me, left, steps = position.player, position.walls_left, position.pawn_moves()
+    walls = [move for move in _likely_moves(position) if move not in steps]
+    if _been_here(position, turn):  # going round in circles neither wins a game nor ends one
+        steps = [walk(position, turn)]
+    elif left[me] < left[1 - me]:  # hiding from walls that may never come gives the race away
+        to_go = {step: position.play(step).steps[me] for step in steps}
+        steps = [step for step in steps if to_go[step] == min(to_go.values())]
+    return steps + walls
 
 
 def _direct_moves(position: Quoridor) -> list[Move]:
@@ -77,7 +86,8 @@ def _worth(position: Quoridor, walls: int, target: int) -> float:
     They are worth more against a pawn that has far to go, and room to be sent a long way round.
     One that is nearly home, or in a corridor with no other way out, has little to fear.
     """
-    exposure: float = position.steps[target] + position.room(target) / position.size
+    room = position.room(target) / position.size + position.room(target, 2) / 3
+    exposure: float = position.steps[target] + room
     return 1.9 * walls + 0.3 * exposure * sqrt(walls)
 
 

@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 from course_lib.game import Move
 
 # A search meets the same pawn in the same maze again and again, so recent answers are kept.
-_remember = lru_cache(maxsize=1 << 15)
+# Keeping many more makes Python's garbage collector pause for long enough to upset a clock.
+_remember = lru_cache(maxsize=1 << 12)
 
 
 class Grid:
@@ -133,6 +134,15 @@ class Maze(NamedTuple):
 
     def distance(self, square: int, goal: int) -> int | None:
         return self.flood(square, goal)[0]
+
+    @_remember
+    def within(self, reached: int, steps: int) -> int:
+        """How many squares are at most `steps` steps from a square."""
+        size, north, east, _, _ = self
+        for _ in range(steps):
+            along = (reached & east) << 1 | reached >> 1 & east
+            reached |= (reached & north) << size | reached >> size & north | along
+        return reached.bit_count()
 
     def path(self, square: int, goal: int) -> list[int]:
         """One shortest path, from `square` itself to a goal. There must be one."""

@@ -162,7 +162,7 @@ class Quoridor(BoardGame):
             raise IllegalMove(f"{move} would {'cross' if crossing else 'overlap'} another wall.")
         maze = maze.with_wall(corner, horizontal)
         (first, second), (top, bottom) = self._pawns, grid.goals
-        steps = maze.distance(first, top), maze.distance(second, bottom)
+        steps = maze.flood(first, top)[0], maze.flood(second, bottom)[0]
         if None in steps:
             shut_in = self.sides[steps.index(None)]
             raise IllegalMove(f"{move} would leave {shut_in} with no path to the goal row.")
@@ -197,8 +197,10 @@ class Quoridor(BoardGame):
         """One of the shortest ways from that player's square to the goal, both ends included."""
         return self._names(self._maze.path(self._pawns[player], self._grid.goals[player]))
 
-    def room(self, player: int) -> int:
-        """How many squares that player could reach in the steps that it needs to reach its goal."""
+    def room(self, player: int, steps: int | None = None) -> int:
+        """How many squares are within `steps` of that pawn, or else no further than its goal."""
+        if steps is not None:
+            return self._maze.within(self._pawns[player], steps)
         return self._maze.flood(self._pawns[player], self._grid.goals[player])[1]
 
     def _names(self, squares: Iterable[int]) -> list[Move]:

@@ -56,7 +56,7 @@ def deepen(
     search = _Search(moves, evaluate, history, favourites, swing)
     value, reached = search.run(position, 1), 1
     move = search.best_moves.get(position)
-    search.must_stop = lambda: search.visited >= positions or perf_counter() >= deadline or stop()
+    search.must_stop = lambda visited: visited >= positions or perf_counter() >= deadline or stop()
     # Stopping at the first win that is seen makes it the fastest one.
     while reached < depth and search.guessed and abs(value) < WIN:
         try:
@@ -80,7 +80,7 @@ class _Search:
     history: bool
     favourites: float
     swing: float
-    must_stop: Callable[[], bool] = lambda: False
+    must_stop: Callable[[int], bool] = lambda visited: False
     visited: int = 0
     guessed: bool = False  # if no line was cut short, a deeper search has nothing to add
     # A value holds only for the depth that it was searched to. A good move is a hint at any depth.
@@ -104,7 +104,7 @@ class _Search:
         if depth == 0:
             self.guessed = True
             return self.evaluate(position)
-        if self.must_stop():
+        if self.must_stop(self.visited):
             raise _Stopped
         if self.swing < inf and abs(beta) < WIN:
             at_worst = self.evaluate(position) - self.swing * (depth - 1)
