@@ -5,6 +5,7 @@ import pytest
 
 from course_lib.agents import Turn, bot_by_name
 from course_lib.agents.quoridor_classic import candidate_moves
+from course_lib.agents.quoridor_strong import _evaluate
 from course_lib.arena import match
 from course_lib.game import winner
 from course_lib.games import Quoridor
@@ -235,6 +236,27 @@ def test_strong_steps_forward_from_a_square_where_it_has_stood_before():
         me, steps = position.player, position.pawn_moves()
         nearest = min(position.play(step).steps[me] for step in steps)
         assert move not in steps or position.play(move).steps[me] == nearest
+
+
+def test_strong_never_steps_aside_while_it_has_fewer_walls():
+    stepped = 0
+    for seed in range(30):
+        maze = wandered(7, seed, 10)
+        position = Quoridor.arrange(7, " ".join(maze.pawns), " ".join(maze.walls), (0, 2))
+        move = ask("quoridor-strong:positions=300", position)
+        to_go = {step: position.play(step).steps[0] for step in position.pawn_moves()}
+        assert to_go[move] == min(to_go.values())
+        stepped += len(set(to_go.values())) > 1
+    assert stepped > 20
+
+
+def test_strong_prefers_a_corridor_to_open_ground_while_walls_may_come():
+    # The two walls leave both pawns the same number of steps from home.
+    def value(walls, walls_left):
+        return _evaluate(Quoridor.arrange(9, "a3 i7", walls, walls_left))
+
+    assert value("a3v a5v", (5, 5)) > value("e3v e5v", (5, 5))
+    assert value("a3v a5v", (0, 0)) == value("e3v e5v", (0, 0))
 
 
 def test_alphabeta_tries_something_new_on_its_third_visit():

@@ -1,6 +1,7 @@
 import pickle
 import random
 from collections import Counter
+from itertools import pairwise, product
 
 import pytest
 
@@ -98,6 +99,30 @@ def test_legal_moves_agree_with_openspiel_at_every_ply(pyspiel, size, walls, gam
                 seen[{1: "step", 2: "jump"}.get(stride, "side step")] += 1
             seen["win"] += won
     assert min(seen[kind] for kind in ("jump", "side step", "win")) >= 10, seen
+
+
+@pytest.mark.parametrize("size", [3, 5, 9])
+def test_room_counts_the_squares_that_a_plain_search_reaches(size):
+    for position, player in product(sample(size)[::5], [0, 1]):
+        reached, counts = {position.pawns[player]}, []
+        for _ in range(position.steps[player] + 3):
+            counts.append(len(reached))
+            reached |= {near for square in reached for near in position.neighbours(square)}
+        assert [position.room(player, steps) for steps in range(len(counts))] == counts
+        assert position.room(player) == counts[position.steps[player]]
+
+
+@pytest.mark.parametrize("size", [3, 5, 9])
+def test_the_walls_across_a_path_are_those_that_block_one_of_its_steps(size):
+    for position, player in product(sample(size)[::5], [0, 1]):
+        path = position.shortest_path(player)
+        assert len(path) == position.steps[player] + 1 and path[-1] in position.goal_row(player)
+        assert all(to in position.neighbours(square) for square, to in pairwise(path))
+        assert position.walls_across(player) == [
+            wall
+            for wall in position.wall_moves()
+            if any(to not in position.play(wall).neighbours(at) for at, to in pairwise(path))
+        ]
 
 
 @pytest.mark.parametrize("size", [3, 5, 9])

@@ -1,3 +1,4 @@
+import gc
 import random
 from itertools import count
 
@@ -5,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from course_lib.games import MNK, Quixo, Tree
+from course_lib.games import MNK, Quixo, Quoridor, Tree
 from course_lib.search import WIN, deepen, deepening, lookahead, solve
 
 
@@ -90,6 +91,26 @@ def test_all_the_depths_together_cost_less_than_plain_alpha_beta_on_the_last():
     position, leaves = wandered(Quixo.start(5), 0, 8), []
     lookahead(position, 4, lambda leaf: leaves.append(leaf) or leaf.evaluate_lines())
     assert deepen(position, depth=4, evaluate=Quixo.evaluate_lines).positions < len(leaves)
+
+
+def test_history_saves_positions_and_never_changes_the_value():
+    saved = 0
+    for seed in range(6):
+        position = wandered(Quoridor.start(5), seed, 2)
+        plain, ordered = deepen(position, depth=4), deepen(position, depth=4, history=True)
+        assert ordered.value == pytest.approx(plain.value)
+        saved += plain.positions - ordered.positions
+    assert saved > 0
+
+
+def test_a_search_leaves_its_tables_to_no_later_garbage_collection():
+    gc.collect()
+    gc.disable()
+    try:
+        deepen(Quixo.start(4), positions=500)
+        assert gc.collect() == 0
+    finally:
+        gc.enable()
 
 
 def test_favourites_reach_the_same_depth_with_fewer_positions():
