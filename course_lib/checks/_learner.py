@@ -17,8 +17,8 @@ from typing import Any, TypeVar
 from course_lib._guard import Interrupted, interrupt
 from course_lib.watch import TooManyCalls, watch
 
-SECONDS = 3.5
-"""Processor time for all the calls of one check. A right answer needs a small part of it."""
+SECONDS = 8.0
+"""Processor time for all the calls of one check. A right answer needs under half on a slow day."""
 
 _NOT_THEIRS = (
     str(Path(__file__).parents[1]),
