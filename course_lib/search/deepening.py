@@ -133,7 +133,8 @@ class _Search:
                 best, best_move = value, move
             if best >= beta:
                 self.killers[depth] = move
-                self.credit[position.player][move] += depth * depth  # deep cuts save the most
+                if self.history:
+                    self.credit[position.player][move] += depth * depth  # deep cuts save the most
                 break
         if best > alpha:  # otherwise every value was only a bound, and none is known to be best
             self.best_moves[position] = best_move
