@@ -1,0 +1,1 @@
+"""The files of Canvas and Moodle: their downloads, and their lists of students."""

@@ -1,0 +1,149 @@
+"""A class's hand-ins, as a folder or as an LMS's zip, with each student's files as they were."""
+
+import os
+import re
+import shutil
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+from typing import Literal
+
+from course_lib._running.belongings import wanted
+from course_tools._archives import unpack
+
+_DOWNLOAD = 5000, 100_000  # megabytes and files, unpacked
+_HAND_IN = 200, 5000
+_DEEPEST = 5  # folders around an LMS's files
+
+_CANVAS = re.compile(
+    r"(?P<name>[^\WA-Z]*?)_?(?P<late>(?<![^_])(?:LATE|late)_)?"
+    r"(?:(?<![^_])anon_(?P<anonymous>[0-9A-Za-z]{5})|(?<=_)(?P<id>[1-9]\d*))_"
+    r"(?:(?P<attachment>[1-9]\d*)_(?P<file>.+)|(?P<typed>(?:text|link)\.html))",
+    re.S,
+)
+_MOODLE = re.compile(
+    r"(?P<name>.*?)_(?:(?P<id>\d+)?_)?assignsubmission_[a-z]+(?:_(?P<file>.*))?", re.S
+)
+_AGAIN = re.compile(r"(-\d+|[ +]?\(\d+\))+(?=\.\w+$)")  # as in helpers-1.py
+
+
+@dataclass(frozen=True)
+class Sender:
+    """Whom an LMS's file name points to: a student, or a group."""
+
+    lms: Literal["Canvas", "Moodle"]
+    name: str
+    id: str
+
+
+@dataclass
+class HandIn:
+    sender: Sender
+    folder: Path
+    """Copies of the sender's files, under the names that they gave them."""
+    late: bool = False
+    names: dict[Path, str] = field(default_factory=dict)
+    """For each of those files, its path in the download."""
+
+
+@dataclass
+class Download:
+    folder: Path
+    """All of it, unpacked. It may be the user's own folder, so nothing is written there."""
+    scratch: Path
+    hand_ins: list[HandIn] = field(default_factory=list)
+    """Those that an LMS named. Whatever else is in `folder` has only its path to go by."""
+    named: set[Path] = field(default_factory=set)
+    """The files and folders that `hand_ins` were copied from."""
+
+    def unpack(self, archive: Path) -> Path:
+        """A folder with the content of one student's zip, or a ValueError that says why not."""
+        folder = Path(tempfile.mkdtemp(dir=self.scratch), "zip")
+        unpack(archive, folder, *_HAND_IN, keep=_is_work)
+        return folder
+
+
+@contextmanager
+def opened(source: Path) -> Iterator[Download]:
+    """`source` is a folder or a zip file, and is left as it is."""
+    if not source.exists():
+        raise ValueError(f"There is no folder or zip file {source}.")
+    with tempfile.TemporaryDirectory(prefix="yourmove-", ignore_cleanup_errors=True) as scratch:
+        download = Download(source if source.is_dir() else Path(scratch, "all"), Path(scratch))
+        if not source.is_dir():
+            try:
+                unpack(source, download.folder, *_DOWNLOAD, keep=_is_work)
+            except ValueError as error:
+                raise ValueError(f"{source} can't be used. {error}") from None
+        _sort_by_sender(download)
+        yield download
+
+
+def _is_work(name: PurePosixPath) -> bool:
+    """Not a student's whole Python, or their Git history."""
+    return all(wanted(Path(part)) or part == ".ipynb_checkpoints" for part in name.parts)
+
+
+def _sort_by_sender(download: Download) -> None:
+    found = list(_named_by_an_lms(download.folder, _DEEPEST))
+    # Canvas numbers each file anew, so ada_12_29_hw.ipynb beside bob_12_29_hw.ipynb is a date.
+    senders = {(match["name"], match.groupdict().get("attachment")) for _, match in found}
+    attachments = Counter(attachment for _, attachment in senders if attachment)
+    hand_ins: dict[tuple[Sender, Path], HandIn] = {}
+    for path, match in found:
+        told = match.groupdict("")
+        if attachments[told.get("attachment", "")] > 1:
+            continue
+        sender = Sender("Moodle", told["name"], told["id"])
+        if match.re is _CANVAS:
+            name = f"anon_{told['anonymous']}" if told["anonymous"] else told["name"]
+            sender = Sender("Canvas", name, told["id"])
+        new = HandIn(sender, download.scratch / str(len(hand_ins)))
+        hand_in = hand_ins.setdefault((sender, path.parent), new)
+        hand_in.late |= bool(told.get("late"))
+        hand_in.folder.mkdir(exist_ok=True)
+        for file, name in _files_of(path, told["file"] or told.get("typed", "")):
+            _copy(file, name, hand_in, file.relative_to(download.folder).as_posix())
+        download.named.add(path)
+    download.hand_ins = list(hand_ins.values())
+
+
+def _named_by_an_lms(folder: Path, depth: int) -> Iterator[tuple[Path, re.Match[str]]]:
+    with suppress(OSError):  # whoever reads the rest of the download says what is closed
+        for path in sorted(folder.iterdir()):
+            if path.name.startswith(".") or path.is_symlink():
+                continue
+            canvas = _CANVAS.fullmatch(path.name) if path.is_file() else None
+            if match := _MOODLE.fullmatch(path.name) or canvas:
+                yield path, match
+            elif depth and path.is_dir() and wanted(path):
+                yield from _named_by_an_lms(path, depth - 1)
+
+
+def _files_of(path: Path, name: str) -> Iterator[tuple[Path, str]]:
+    if path.is_file():
+        yield path, name.lstrip(".") or path.name
+    for folder, _, names in os.walk(path):
+        for file in sorted(Path(folder, each) for each in names):
+            inside = PurePosixPath(name.lstrip("."), file.relative_to(path).as_posix())
+            if file.is_file() and not file.is_symlink() and _is_work(inside):
+                yield file, str(inside)
+
+
+def _copy(file: Path, name: str, hand_in: HandIn, listed_as: str) -> None:
+    """A file that was numbered for being handed in again is found under its first name too."""
+    target = hand_in.folder / name
+    first = target.with_name(_AGAIN.sub("", target.name))
+    if target.suffix == ".py":  # helpers-1.py can't be imported
+        target = first
+    if moved := target in hand_in.names:  # two files by one name: neither may be lost
+        target = target.with_name(f"{len(hand_in.names)} {target.name}")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with suppress(PermissionError):
+        shutil.copyfile(file, target)
+        hand_in.names[target] = listed_as
+        if not (moved or first.exists() or target.suffix in (".ipynb", ".zip")):
+            shutil.copyfile(file, first)
