@@ -1,5 +1,6 @@
 """Fixtures for all the tests."""
 
+import ast
 import importlib
 import json
 import os
@@ -7,7 +8,9 @@ import signal
 import socket
 import sys
 import time
-from contextlib import suppress
+from contextlib import chdir, suppress
+from pathlib import Path
+from types import SimpleNamespace
 
 import nbformat
 import pytest
@@ -88,6 +91,30 @@ def refused(capsys):
         return capsys.readouterr().err
 
     return refused
+
+
+def _is_definition(statement):
+    if isinstance(statement, ast.Assign):  # constants are written in capitals
+        names = [n for t in statement.targets for n in ast.walk(t) if isinstance(n, ast.Name)]
+        return all(name.id.isupper() for name in names)
+    return isinstance(statement, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom)
+
+
+@pytest.fixture(scope="session")
+def definitions():
+    """`definitions("notebooks/01-games")`: its imports, constants, functions and classes."""
+
+    def load(name):
+        path, names = Path(__file__).parents[1] / f"{name}.ipynb", {"__name__": "__main__"}
+        with chdir(path.parent):
+            for cell in nbformat.read(path, 4).cells:
+                if cell.cell_type == "code":
+                    module = ast.parse(cell.source)
+                    module.body = list(filter(_is_definition, module.body))
+                    exec(compile(module, path.name, "exec"), names)
+        return SimpleNamespace(**names)
+
+    return load
 
 
 def pytest_collection_modifyitems(items):

@@ -9,7 +9,7 @@ from course_tools import tasks
 from course_tools.tasks import tasks_of, titles_by_lesson
 
 FILES = sorted(Path(tasks.__file__).parent.glob("*.py"))
-LESSON_MODULES = {file.stem for file in FILES if not file.stem.startswith("_")}
+LESSON_MODULES = {file.stem for file in FILES if not file.stem.startswith("_")} - {"unseen"}
 
 
 @pytest.mark.parametrize("lesson", titles_by_lesson())
