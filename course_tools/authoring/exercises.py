@@ -16,6 +16,7 @@ from course_tools.authoring._notebook import label, read, run_and_save
 # Looser than the documented markers, so that a slip in spacing or case can't publish an answer.
 _MARKER = re.compile(r"(\s*)(?:#+|<!--)\s*(BEGIN|END)[ _]+SOLUTION\s*(?:-->)?\s*", re.IGNORECASE)
 _STAMP = "yourmove_sources_sha256"
+_Stub = Callable[[str, str], list[str]]
 
 
 def make_exercises(names: Sequence[str] = ()) -> None:
@@ -82,15 +83,20 @@ def _worked_in(existing: NotebookNode, new: NotebookNode) -> bool:
 
 
 def _without_answers(path: Path) -> NotebookNode:
+    exercise = _with_stubs(path, _code_stub, _text_stub)
+    exercise.metadata[_STAMP] = _digest(exercise)
+    return exercise
+
+
+def _with_stubs(path: Path, code: _Stub, text: _Stub) -> NotebookNode:
+    """The solution at `path` as exercises, with those stubs in place of its answers."""
     exercise = read(path)
     cells, exercise.cells = exercise.cells, []
     for number, cell in enumerate(cells, start=1):
         if "solution-only" in cell.metadata.get("tags", []):
             continue
         try:
-            cell.source = _replace_blocks(
-                cell.source, _code_stub if cell.cell_type == "code" else _text_stub
-            )
+            cell.source = _replace_blocks(cell.source, code if cell.cell_type == "code" else text)
         except ValueError as error:
             raise ValueError(f"{label(path)}, cell {number}: {error}") from None
         if cell.source.strip():
@@ -100,11 +106,10 @@ def _without_answers(path: Path) -> NotebookNode:
             retitled = heading[0].replace("Solutions", "Exercises")
             cell.source = cell.source.replace(heading[0], retitled, 1)
             break
-    exercise.metadata[_STAMP] = _digest(exercise)
     return exercise
 
 
-def _replace_blocks(source: str, stub: Callable[[str, str], list[str]]) -> str:
+def _replace_blocks(source: str, stub: _Stub) -> str:
     """`source` with `stub(indent, answer)` in place of each marked block."""
     kept: list[str] = []
     answer: list[str] | None = None

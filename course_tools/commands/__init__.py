@@ -20,6 +20,7 @@ COMMANDS = {
     "connect": "play Quoridor on a server",
     "handout": "for instructors: put chosen lessons in a folder for a class",
     "site": "for instructors: build the course as a website that needs no install",
+    "nbgrader": "for instructors: write the exercises as assignments for nbgrader",
     "check": "run a notebook of exercises, and show the result of each task",
     "grade": "run a class's notebooks, and write their results as CSV",
     "rerun": "for authors: run lessons and solutions, and save them clean",
