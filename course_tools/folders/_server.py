@@ -31,7 +31,12 @@ _NOT_FROM_FILES = {
     # An extension of another environment is missing from this one.
     "reraise_server_extension_failures",
 }
-_NEWS_PLUGIN = "@jupyterlab/apputils-extension:announcements"
+_UNWANTED_PLUGINS = [
+    # Even with no news to fetch, this would greet the learner by asking about it.
+    "@jupyterlab/apputils-extension:announcements",
+    # Installing nbgrader brings these. Their menus and buttons are of no use in a working folder.
+    *("@jupyter/nbgrader", "@jupyter-notebook/lab-extension"),
+]
 
 
 class ServerApp(serverapp.ServerApp):
@@ -57,10 +62,18 @@ class ServerApp(serverapp.ServerApp):
                 return False
         return name not in _NOT_FROM_FILES and not name.endswith("_class")
 
+    def init_server_extensions(self) -> None:
+        """nbgrader's would look for a course of its own, and log an error."""
+        self.jpserver_extensions = {
+            name: on and not name.startswith("nbgrader.")
+            for name, on in self.jpserver_extensions.items()
+        }
+        super().init_server_extensions()
+
     def init_configurables(self) -> None:
         super().init_configurables()
         self.contents_manager.register_pre_save_hook(before_saving)  # type: ignore[no-untyped-call]
-        self.tornado_settings["page_config_hook"] = _without_news
+        self.tornado_settings["page_config_hook"] = _without_plugins
         typed = any("token" in section for section in _sections(self.cli_config))
         if not (self.identity_provider.auth_enabled or typed):  # an empty JUPYTER_TOKEN_FILE
             self.identity_provider.token = secrets.token_hex(24)
@@ -80,6 +93,5 @@ def _sections(config: Config) -> list[Config]:
     return [config, *(section for value in inner for section in _sections(value))]
 
 
-def _without_news(handler: object, page: dict[str, Any]) -> dict[str, Any]:
-    """Even with no news to fetch, this plugin would greet the learner by asking about it."""
-    return page | {"disabledExtensions": [*page.get("disabledExtensions", []), _NEWS_PLUGIN]}
+def _without_plugins(handler: object, page: dict[str, Any]) -> dict[str, Any]:
+    return page | {"disabledExtensions": [*page.get("disabledExtensions", []), *_UNWANTED_PLUGINS]}

@@ -121,6 +121,12 @@ def test_the_lab_opens_at_the_first_lesson_of_a_new_working_folder(lab):
     assert re.search(r'"disabledExtensions": \[[^]]*apputils-extension:announcements', page)
 
 
+def test_an_installed_nbgrader_stays_out_of_the_lab(lab):
+    assert re.search(r'"disabledExtensions": \[[^]]*"@jupyter/nbgrader"', lab[1]("")[1])
+    with pytest.raises(HTTPError, match="404"):
+        lab[1]("nbgrader_version?version=0")
+
+
 def test_the_server_shows_the_working_folder_and_only_for_its_token(lab):
     listing = json.loads(lab[1]("api/contents")[1])["content"]
     assert {"notebooks", "exercises"} <= {entry["name"] for entry in listing}
