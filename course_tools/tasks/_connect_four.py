@@ -96,6 +96,18 @@ def count(moves: str, plies: int, start: Any) -> tuple[int, int, int, int]:
     return ends["on"], ends["X"], ends["O"], ends["draw"]
 
 
+def random_games(number: int, rng: random.Random) -> list[str]:
+    """Whole games, shortest first."""
+    games = []
+    for _ in range(number):
+        position, path = Connect4(), ""
+        while moves := position.moves():
+            path += rng.choice(moves)
+            position = position.play(path[-1])
+        games.append(path)
+    return sorted(games, key=len)
+
+
 @cache
 def sample_games() -> list[str]:
     """Shortest first: a win on each of the 69 lines, by five, on the last cell, and a draw."""

@@ -94,6 +94,12 @@ def scores(learner: Learner) -> None:
         _score(learner, after(moves))
 
 
+def tells_positions_apart(games: list[str], learner: Learner) -> None:
+    later = [after(game[:ply]) for game in games for ply in range(10, len(game))]
+    if len(said := {_score(learner, position) for position in later}) == 1:
+        raise Miss(f"It says {said.pop():g} all through {len(games)} games.")
+
+
 def _leads(learner: Learner, broken: Callable[..., bool], **more: Any) -> None:
     said = [_score(learner, after(moves)) for moves in _LEADS]
     if broken(*said):
@@ -151,9 +157,13 @@ def _move(learner: Learner, position: Connect4, turn: Turn) -> Move:
     return str(_value(learner, call, read_move))
 
 
-def _reply(learner: Learner, moves: str) -> Move:
+def _turn(moves: str) -> Turn:
     history = tuple(after(moves[:ply]) for ply in range(len(moves)))
-    return _move(learner, after(moves), Turn(random.Random(moves), history=history))
+    return Turn(random.Random(moves), history=history)
+
+
+def _reply(learner: Learner, moves: str) -> Move:
+    return _move(learner, after(moves), _turn(moves))
 
 
 def keeps_to_the_budget(learner: Learner) -> None:
@@ -165,6 +175,15 @@ def keeps_to_the_budget(learner: Learner) -> None:
 def moves_legally(learner: Learner) -> None:
     for moves in "", "444444", "111111777777", "31475", sample_games()[-1][:-1]:
         _reply(learner, moves)
+
+
+def avoids_full_columns(games: list[str], learner: Learner) -> None:
+    """Late in the longest game that fills each column. A budget could be missed by luck."""
+    lines = (game[:-1] for game in games)
+    longest = {column: line for line in lines for column in line if line.count(column) == 6}
+    for moves in dict.fromkeys(longest.values()):
+        learner.afresh()
+        learner.ask(after(moves), _turn(moves), read=read_move)
 
 
 def takes_its_chance_from_the_turn(learner: Learner) -> None:

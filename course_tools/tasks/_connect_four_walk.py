@@ -49,12 +49,14 @@ def _result(learner: Learner, step: Callable[..., Any], *args: Any) -> Any:
 
 
 @once
-def _walk(learner: Learner) -> dict[str, tuple[Connect4, dict[str, Any], dict[str, Any]]]:
+def _walk(
+    learner: Learner, games: tuple[str, ...]
+) -> dict[str, tuple[Connect4, dict[str, Any], dict[str, Any]]]:
     """By the moves so far, shortest first: our position, what its members say, and what theirs say.
 
     A game is followed only while the two agree, so no fault is seen through another.
     """
-    paths = {game[:n] for game in sample_games() for n in range(len(game) + 1)}
+    paths = {game[:n] for game in games or sample_games() for n in range(len(game) + 1)}
     seen: dict[str, Any] = {}
     sound: dict[str, tuple[Connect4, Any]] = {}
     for path in sorted(paths, key=lambda path: (len(path), path)):
@@ -76,11 +78,17 @@ def _walk(learner: Learner) -> dict[str, tuple[Connect4, dict[str, Any], dict[st
     return seen
 
 
-def says(members: str, when: Callable[[Connect4], object] = bool, holds: Any = eq) -> Any:
-    """A test: wherever `when` holds in the sample games, those members say what ours do."""
+def says(
+    members: str,
+    when: Callable[[Connect4], object] = bool,
+    holds: Any = eq,
+    games: tuple[str, ...] = (),
+) -> Any:
+    """A test: wherever `when` holds in `games`, or the samples, those members say what ours do."""
 
     def test(learner: Learner) -> None:
-        for (path, (ours, truths, said)), name in product(_walk(learner).items(), members.split()):
+        seen = _walk(learner, games)
+        for (path, (ours, truths, said)), name in product(seen.items(), members.split()):
             if name not in said or not when(ours):
                 continue
             if isinstance(miss := said[name], Miss):
@@ -110,7 +118,7 @@ def is_over(outcome: Any, _: Any) -> bool:
 
 
 def sees_a_win(learner: Learner) -> None:
-    wins = [said for ours, _, said in _walk(learner).values() if won(ours)]
+    wins = [said for ours, _, said in _walk(learner, ()).values() if won(ours)]
     if all(said.get("outcome()") is None for said in wins):
         says("outcome()", won)(learner)
 

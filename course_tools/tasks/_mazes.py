@@ -11,9 +11,9 @@ WAYS = "steps", "neighbours", "shortest_path", "pawn_moves", "wall_moves"
 
 
 @cache
-def mazes(size: int, count: int) -> list[Quoridor]:
+def mazes(size: int, count: int, seed: float = 0) -> list[Quoridor]:
     """Unfinished positions with pawns and walls put down at random, those with few walls first."""
-    rng = random.Random(size)
+    rng = random.Random(size + seed)
     found: list[Quoridor] = []
     squares = [name(column + 1, row + 1) for row in range(size) for column in range(size)]
     while len(found) < count:

@@ -14,6 +14,7 @@ from course_lib.checks.tasks import Mistake, Rule
 from course_lib.checks.values import WrongKind, close, picture_of, read_move, read_number
 from course_lib.game import Move
 from course_lib.games import Tree
+from course_tools.tasks.unseen import ANY_CASE
 
 _BIG = Tree.uniform(3, 7)
 _GRACE = 10  # guesses after the time is up: a search need not look at the clock at every leaf
@@ -70,9 +71,9 @@ def _plain(position: Any, depth: int) -> tuple[float, int]:
 
 
 @cache
-def _trees() -> list[tuple[Tree, int]]:
+def _trees(seed: float = 0) -> list[tuple[Tree, int]]:
     """Trees and their heights."""
-    rng = random.Random(0)
+    rng = random.Random(seed)
 
     def grow(height: int, leaves: Iterator[int]) -> Any:
         if height == 0:
@@ -159,6 +160,22 @@ def stoppings() -> list[tuple[Tree, int, float]]:
     return cases + [(_BIG, 6, limit) for limit in (inf, 5, 15, 45, 70, 130, 200)]
 
 
+def new_stoppings(rng: random.Random) -> list[Any]:
+    """A stopped search need reach no set depth: that depends on how it spends its guesses."""
+    trees = _trees(rng.random())[3:]
+    runs = [(tree, height, rng.randrange(12)) for tree, height in trees * 2]
+    runs += [(_BIG, 6, limit) for limit in rng.sample(range(5, 200), 3)]
+
+    def stops_well(learner: Learner) -> None:
+        for tree, depth, limit in runs:
+            if not deepened_well(got := deepen(learner.ask, tree, depth, limit), 0, tree):
+                what = deepening_miss(got, 0, tree, depth, limit)
+                raise learner.miss(what, show(tree, depth, limit))
+
+    in_peace = [(tree, rng.randint(1, height), inf) for tree, height in trees]
+    return [*in_peace, Rule(ANY_CASE, test=stops_well)]
+
+
 def _in_peace(depth: int, *trees: Any) -> list[tuple[Tree, int, float]]:
     return [(Tree(tree), depth, inf) for tree in trees]
 
@@ -224,6 +241,13 @@ def hurries() -> list[tuple[Tree, float]]:
     trees = dict.fromkeys(Tree(row) for items in rows for row in permutations(items))
     trees |= dict.fromkeys(Tree(row, player=1) for row in rows)
     return [(tree, limit) for limit in (inf, 0, 1, 2) for tree in trees]
+
+
+def new_hurries(rng: random.Random) -> Iterator[tuple[Tree, float]]:
+    guesses = [[n / 20] for n in range(-12, 13) if n]
+    for limit in (inf, 0, 1, 2) * 8:
+        row = rng.sample([1, 0, -1, -1, *rng.sample(guesses, 6)], 3)
+        yield Tree(row, rng.randrange(2)), limit
 
 
 def hurry_flaws(got: Readied, worth: dict[Move, float], tree: Tree, limit: float) -> dict[str, str]:

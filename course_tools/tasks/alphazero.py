@@ -16,6 +16,7 @@ from course_lib.checks.values import WrongKind, brief, read_number, without_nump
 from course_lib.games import MNK
 from course_lib.learning.many_games import Recipe
 from course_lib.learning.puct import puct
+from course_tools.tasks.unseen import ANY_CASE, Draw
 
 _Rows = list[list[float]]
 _near = partial(isclose, abs_tol=1e-3)  # wide enough for a slope that is found by nudging
@@ -66,9 +67,9 @@ def _drawn(rng: Random, rows: int, cols: int, numbers: Sequence[float]) -> _Rows
     return [rng.choices(numbers, k=cols) for _ in range(rows)]
 
 
-def _filters(*sizes: int) -> list[tuple[_Rows, float, _Rows]]:
+def _filters(*sizes: int, seed: float = 19) -> list[tuple[_Rows, float, _Rows]]:
     """The biases keep every sum away from 0, where the loss has a corner."""
-    rng, shapes = Random(19), [(3, 3), (3, 4), (4, 3), (1, 4), (2, 1), (6, 7)]
+    rng, shapes = Random(seed), [(3, 3), (3, 4), (4, 3), (1, 4), (2, 1), (6, 7)]
     return [
         (_drawn(rng, n, n, [-2, -1, 0.5, 1, 2]), bias, _drawn(rng, *shape, [-1, 0, 1, 2, 0.5]))
         for shape, n, bias in product(shapes, sizes, [0.125, -1.125])
@@ -163,9 +164,9 @@ def _erring(*errors: tuple[int, int, float]) -> list[tuple[_Rows, float, _Rows, 
     return [(_RISING, 2, board, targets)]
 
 
-def _with_targets(*sizes: int) -> list[tuple[_Rows, float, _Rows, _Rows]]:
+def _with_targets(filters: list[Any]) -> list[tuple[_Rows, float, _Rows, _Rows]]:
     rng = Random(2)
-    return [(w, b, x, _drawn(rng, len(x), len(x[0]), [0, 1, 2])) for w, b, x in _filters(*sizes)]
+    return [(w, b, x, _drawn(rng, len(x), len(x[0]), [0, 1, 2])) for w, b, x in filters]
 
 
 _ONE_ERROR = _erring((1, 1, 3)) + _erring((1, 2, -0.5))
@@ -203,12 +204,12 @@ _GRADIENT = Task(
         ),
         Rule(
             "A cell adds nothing to any slope if it is switched off, and only then.",
-            cases=_with_targets(3),
+            cases=_with_targets(_filters(3)),
             ask="Its error may be large, but does a tiny change to a weight or the bias alter it?",
         ),
         Rule(
             "The filter may have any odd size, and be bigger than the board.",
-            cases=_with_targets(1, 5, 7),
+            cases=_with_targets(_filters(1, 5, 7)),
             ask="Have you a 1 or a 3 where the filter's own size should decide?",
         ),
     ],
@@ -508,6 +509,7 @@ _Found = dict[str, tuple[float, float]]
 _RECIPE = Recipe(iterations=16, at_once=32)
 _ONE: dict[str, Any] = {"noise": False}
 _THREE: dict[str, Any] = {"symmetries": False, "random_opening": 0, "trust": 0}
+_TRIALS = [(_ONE, [3, 8]), (_THREE, [5, 0, 2]), (_THREE, [1, 2, 3, 4, 9])]
 
 
 def _mistakes(recipe: Recipe, seed: int) -> float:
@@ -549,8 +551,8 @@ def _runs_what_is_needed(without: dict[str, Any], learner: Learner) -> None:
                 raise learner.miss(f"Yours {did} {_called(recipe)} at seed {seed}.")
 
 
-def _sums_up(place: int, learner: Learner) -> None:
-    for without, seeds in (_ONE, [3, 8]), (_THREE, [5, 0, 2]), (_THREE, [1, 2, 3, 4, 9]):
+def _sums_up(place: int, learner: Learner, trials: list[Any] = _TRIALS) -> None:
+    for without, seeds in trials:
         for name, pair in _ablate(learner, without, seeds)[0].items():
             full = [_mistakes(_RECIPE, seed) for seed in seeds]
             lesser = [_mistakes(_RECIPE._replace(**{name: without[name]}), seed) for seed in seeds]
@@ -606,3 +608,35 @@ _ABLATION = Task(
 )
 
 TASKS = (_SLIDE, _GRADIENT, _QUEUE, _INPUTS, _ABLATION)
+
+
+def _new_filters(rng: Random) -> list[tuple[_Rows, float, _Rows]]:
+    """Without the biggest board, where a slope that is found by nudging is least exact."""
+    return _filters(3, 5, seed=rng.random())[:-4]
+
+
+def _new_queues(rng: Random) -> list[Rule]:
+    queues: list[_Queue] = []
+    for width in 2, 4:
+        a, b, c = rng.sample(MNK.start().cells(), 3)
+        openings = f"{a} {b} {c}", f"{b} {c} {a}", f"{c} {a} {b}"
+        queues.append((openings, tuple(rng.sample(range(2, 21), 3)), width))
+    faults = _wrong_budget, _wrong_tree, _asks_needlessly, _too_wide
+    return [
+        *(Rule(ANY_CASE, test=_on(fault, *queues)) for fault in faults),
+        Rule(ANY_CASE, test=_on(_wastes_room, *queues), status="wasteful"),
+    ]
+
+
+def _new_trials(rng: Random) -> list[Rule]:
+    settings = [*(_ONE | _THREE).items()]
+    trials = [(dict(rng.sample(settings, n)), rng.sample(range(100), n + 2)) for n in (1, 2)]
+    return [Rule(ANY_CASE, test=partial(_sums_up, place, trials=trials)) for place in (0, 1)]
+
+
+UNSEEN: dict[str, Draw] = {
+    "slide_square": _new_filters,
+    "filter_gradient": lambda rng: _with_targets(_new_filters(rng)),
+    "search_queue": _new_queues,
+    "ablation": _new_trials,
+}

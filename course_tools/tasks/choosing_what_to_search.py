@@ -1,5 +1,6 @@
 """Lesson 13: races, candidate walls and openings in Quoridor."""
 
+from collections.abc import Iterator
 from functools import cache, partial
 from random import Random
 from typing import Any
@@ -12,6 +13,7 @@ from course_lib.game import IllegalMove, Move, Turn, winner
 from course_lib.games import Quoridor
 from course_lib.watch import TooManyCalls
 from course_tools.tasks._mazes import WAYS, mazes, name, place
+from course_tools.tasks.unseen import ANY_CASE, Draw
 
 
 def _races(*pawns: str, walls: str = "", players: tuple[int, ...] = (0, 1)) -> list[Quoridor]:
@@ -116,6 +118,10 @@ def _budget(position: Quoridor) -> int:
     return 2 * position.steps[1 - position.player]
 
 
+def _is_within_budget(walls: list[Move], _: Any, position: Quoridor) -> bool:
+    return len(walls) <= _budget(position)
+
+
 def _candidates_missed(walls: list[Move], truth: list[Move], position: Quoridor) -> str:
     if steps := [move for move in walls if position.is_square(move)]:
         return f"Your list holds {brief(steps[0])}, a square."
@@ -162,7 +168,7 @@ _WALL_CANDIDATES = Task(
         Rule("It does not try the walls one by one.", test=_plays_few, ask=_SAVE,
              status="wasteful"),
         Rule("It lists at most two walls for each of the opponent's steps.", ask=_SAVE,
-             holds=lambda walls, _, position: len(walls) <= _budget(position), status="wasteful"),
+             holds=_is_within_budget, status="wasteful"),
     ],
     library=WAYS, miss=_candidates_missed, noun="positions",
     read=lambda value, _: sorted(set(read_names(value))),
@@ -181,11 +187,13 @@ def _after(*line: Move) -> Quoridor:
     return _after(*line[:-1]).play(line[-1]) if line else Quoridor.start()
 
 
-def _follow(learner: Learner, side: int, line: list[Move]) -> list[Move]:
-    """`line`, carried on by the book and by an opponent who walks."""
+def _follow(learner: Learner, side: int, line: list[Move], rng: Random | None = None) -> list[Move]:
+    """`line`, carried on by the book and by an opponent who walks, or plays anything by `rng`."""
     position = _after(*line)
     while len(line) < 7 + side:
-        if position.player != side:
+        if position.player != side and rng:
+            move = rng.choice(position.moves())
+        elif position.player != side:
             move = min(position.pawn_moves(), key=lambda m: position.play(m).steps[1 - side])
         elif (move := learner.ask(position, len(line) // 2, read=_read_book_move)) is None:
             break
@@ -347,3 +355,35 @@ _BLIND_SPOT = Task(
 )  # fmt: skip
 
 TASKS = _RACE_WINNER, _WALLS_BETWEEN, _WALL_CANDIDATES, _MY_OPENING, _REPLY_BOOK, _BLIND_SPOT
+
+
+def _new_races(rng: Random) -> Iterator[Quoridor]:
+    """Each pawn keeps to its own side of the board, and a wall stands in front of one."""
+    for _ in range(12):
+        blue, orange = rng.randint(4, 6), rng.randint(2, 3)
+        wall = rng.choice([f"a{rng.randint(blue, 6)}h", f"f{rng.randrange(1, orange)}h"])
+        yield from _races(f"{rng.choice('ab')}{blue} {rng.choice('fg')}{orange}", walls=wall)
+
+
+def _new_steps(rng: Random) -> Iterator[tuple[int, Move, Move]]:
+    for size in sorted([5, 7, 11] * 5):
+        one = name(rng.randint(1, size), rng.randint(1, size))
+        yield size, one, rng.choice(Quoridor.start(size).neighbours(one))
+
+
+def _survives_anything(seed: float, learner: Learner) -> None:
+    rng = Random(seed)
+    for side in [0, 1] * 60:
+        _follow(learner, side, [], rng)
+
+
+UNSEEN: dict[str, Draw] = {
+    "race_winner": _new_races,
+    "walls_between": _new_steps,
+    "wall_candidates": lambda rng: [
+        *mazes(5, 10, rng.random()),
+        *mazes(9, 2, rng.random()),
+        Rule(ANY_CASE, holds=_is_within_budget, status="wasteful"),
+    ],
+    "my_opening": lambda rng: [Rule(ANY_CASE, test=partial(_survives_anything, rng.random()))],
+}

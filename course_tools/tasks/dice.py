@@ -17,6 +17,7 @@ from course_lib.search import expectiminimax
 from course_tools.tasks import _searches as search
 from course_tools.tasks._searches import trees
 from course_tools.tasks._trees import both_sides, smallest_first
+from course_tools.tasks.unseen import Draw
 
 
 @dataclass(frozen=True)
@@ -65,9 +66,9 @@ def _coin(heads: Any, tails: Any, again: bool = False) -> Chance:
 
 
 @cache
-def _random_trees(again: float) -> list[Tree]:
+def _random_trees(again: float, count: int = 60, seed: float = 20) -> list[Tree]:
     """With scores from -1 to 1. That share of the rolls give another go."""
-    rng = random.Random(20)
+    rng = random.Random(seed)
     dice = (0.5, 0.5), (0.75, 0.25), (0.125, 0.875), (0.5, 0.25, 0.25), (1 / 3,) * 3
 
     def grow(plies: int) -> Any:
@@ -78,7 +79,7 @@ def _random_trees(again: float) -> list[Tree]:
             return Chance(*pairs, again=rng.random() < again)
         return [grow(plies - 1) for _ in range(rng.randint(2, 3))]
 
-    return smallest_first(Tree(grow(2 + n % 3), n % 2) for n in range(60))
+    return smallest_first(Tree(grow(2 + n % 3), n % 2) for n in range(count))
 
 
 def _value(position: Any) -> float:
@@ -304,8 +305,8 @@ def _read_scores(value: Any, *_: Any) -> tuple[Any, ...]:
     raise WrongKind("three scores, such as `(1, 5, 2)`")
 
 
-def _three_way_trees() -> list[Any]:
-    rng = random.Random(3)
+def _three_way_trees(seed: float = 3) -> list[Any]:
+    rng = random.Random(seed)
 
     def grow(plies: int) -> Any:
         if not plies or rng.random() < 0.1:
@@ -425,3 +426,21 @@ _PIG_CHANCES = Task(
 )
 
 TASKS = _VALUE_WITH_DICE, _MOVE_WITH_DICE, _PRUNED_VALUE, _THREE_SCORES, _PIG_CHANCES
+
+
+def _new_positions(count: int, rng: random.Random) -> list[Any]:
+    scores = [(rng.randint(2, 4), rng.randint(3, 6), rng.choice((0, 2))) for _ in range(4)]
+    pigs = [Pig(7, 1 + n // 2, *s, rng.randrange(2), n % 2 == 1) for n, s in enumerate(scores)]
+    return [*_random_trees(0.5, count, rng.random()), *pigs]
+
+
+UNSEEN: dict[str, Draw] = {
+    "value_with_dice": partial(_new_positions, 15),
+    "move_with_dice": lambda rng: _choices(_new_positions(36, rng)),
+    "pruned_value": lambda rng: [
+        (position, *rng.choice(_WIDE + _NARROW)) for position in _new_positions(30, rng)
+    ],
+    "three_scores": lambda rng: _three_way_trees(rng.random())[::4],
+    # With few faces the sweeps settle slowly, so luck could tell on an answer's rule for stopping.
+    "pig_chances": lambda rng: [(goal, rng.choice(range(4, 9))) for goal in (4, 5, 6)],
+}

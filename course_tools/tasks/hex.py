@@ -1,7 +1,7 @@
 """Lesson 18: chains, all-moves-as-first counts, bridges, and what a search tree proves."""
 
-from collections.abc import Callable, Mapping
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from itertools import pairwise, product
 from numbers import Real
 from random import Random
@@ -15,6 +15,7 @@ from course_lib.game import Move
 from course_lib.games import MNK, Hex, Tree
 from course_lib.search.mcts import mcts
 from course_tools.tasks._mcts_trees import Node, contents, copy_of, walk
+from course_tools.tasks.unseen import ANY_CASE, Draw
 
 # Chains. A case is a list of rows, which need not come from a game.
 
@@ -39,9 +40,9 @@ def _for_both(*diagrams: str) -> list[list[str]]:
     return [each.split("/") for each in diagrams] + mirrored
 
 
-def _scattered() -> list[list[str]]:
-    rng = Random(0)
-    kinds = product((2, 3, 4, 5, 7, 11), ("XO", "XXXOOO.", "XO."), range(8))
+def _scattered(sizes: tuple[int, ...] = (2, 3, 4, 5, 7, 11), seed: float = 0) -> list[list[str]]:
+    rng = Random(seed)
+    kinds = product(sizes, ("XO", "XXXOOO.", "XO."), range(8))
     return [["".join(rng.choices(marks, k=n)) for _ in range(n)] for n, marks, _ in kinds]
 
 
@@ -214,10 +215,12 @@ def _saves(position: Hex, last: Move, stones: tuple[int, ...] = (1, 2)) -> list[
     )
 
 
-def _intrusions() -> list[tuple[Hex, Move]]:
+def _intrusions(
+    sizes: Sequence[int] = [3] * 10 + [4] * 25 + [5] * 25 + [7] * 2, seed: float = 0
+) -> list[tuple[Hex, Move]]:
     """From random games: those with a bridge to save, and some of the rest."""
-    rng, found = Random(0), {}
-    for size in [3] * 10 + [4] * 25 + [5] * 25 + [7] * 2:
+    rng, found = Random(seed), {}
+    for size in sizes:
         position = Hex.start(size)
         while (position := position.play(last := rng.choice(position.moves()))).outcome() is None:
             if _saves(position, last) or rng.random() < 0.3:
@@ -305,6 +308,9 @@ _STARTS = (
     Hex.from_diagram("...../...X./O..../..X../....."),
     Hex.from_diagram("...../...X./.X.O./.O.../....."),  # to save at c3 is to step into a bridge
 )
+_Runs = tuple[tuple[Hex, float], ...]
+_RUNS: _Runs = tuple(product(_STARTS, range(30)))
+"""Each is a position and a seed."""
 _Step = tuple[Hex, Move, list[Move]]
 """A position, the move that was made in it, and the moves that would have saved a bridge."""
 
@@ -316,9 +322,9 @@ def _read_moves(value: Any, *_: Any) -> list[Move]:
 
 
 @once
-def _playouts(learner: Learner) -> list[tuple[Any, list[_Step]]]:
+def _playouts(learner: Learner, runs: _Runs) -> list[tuple[Any, list[_Step]]]:
     found = []
-    for position, seed in product(_STARTS, range(30)):
+    for position, seed in runs:
         moves, steps = learner.ask(position, Random(seed), read=_read_moves), list[_Step]()
         for move in moves:
             if move not in position.moves():
@@ -335,11 +341,11 @@ def _playouts(learner: Learner) -> list[tuple[Any, list[_Step]]]:
 
 
 def _plays_to_the_end(learner: Learner) -> None:
-    _playouts(learner)
+    _playouts(learner, _RUNS)
 
 
-def _always_saves(learner: Learner, after_a_save: bool) -> None:
-    for call, steps in _playouts(learner):
+def _always_saves(learner: Learner, after_a_save: bool, runs: _Runs = _RUNS) -> None:
+    for call, steps in _playouts(learner, runs):
         for (_, last, earlier_saves), (position, move, saves) in pairwise(steps):
             if saves and move not in saves and (last in earlier_saves) == after_a_save:
                 what = f"After `{last}` it plays `{move}`, and not `{'` or `'.join(saves)}`."
@@ -355,13 +361,13 @@ def _leaves_a_finished_game(learner: Learner) -> None:
 
 def _varies(learner: Learner) -> str:
     """Among hundreds of fair picks, a fifth in each half of the list is as good as certain."""
-    steps = [step for _, steps in _playouts(learner) for step in steps if not step[2]]
+    steps = [step for _, steps in _playouts(learner, _RUNS) for step in steps if not step[2]]
     early = sum(2 * p.moves().index(move) < len(p.moves()) for p, move, _ in steps)
     if not 0.2 < early / len(steps) < 0.8:
         raise Miss(f"Of {len(steps)} free choices, {early} were in the first half of `moves()`.")
-    if len({steps[0][1] for _, steps in _playouts(learner)}) <= 2 * len(_STARTS):
+    if len({steps[0][1] for _, steps in _playouts(learner, _RUNS)}) <= 2 * len(_STARTS):
         raise Miss("Whatever the seed, its playouts begin with the same move or two.")
-    return f"Right in all {len(_playouts(learner))} playouts."
+    return f"Right in all {len(_RUNS)} playouts."
 
 
 _PLAYOUT = Task(
@@ -417,15 +423,15 @@ def _outline(node: Node, name: str = "node", indent: str = "") -> str:
     return "\n".join(lines)
 
 
-def _search_trees() -> list[Node]:
-    rng = Random(0)
+def _search_trees(each: int = 30, seed: float = 0) -> list[Node]:
+    rng = Random(seed)
 
     def branches(plies: int) -> Any:
         if not plies or rng.random() < 0.2:
             return rng.choice((-1, 0, 1))
         return [branches(plies - 1) for _ in range(rng.randint(1, 3))]
 
-    games: list[Any] = [Tree(branches(plies)) for plies in (1, 2, 3, 4) for _ in range(30)]
+    games: list[Any] = [Tree(branches(plies)) for plies in (1, 2, 3, 4) for _ in range(each)]
     games += [Hex.start(2), Hex.start(3).after("b2 b1 c1"), MNK.start().after("b2 a1 c3 c1")] * 4
     roots = [mcts(game, rng.choice((2, 5, 12, 40)), rng) for game in games]
     nodes = {_outline(node): node for root in roots for _, node in walk(copy_of(root))}
@@ -519,3 +525,30 @@ _PROVEN = Task(
 )
 
 TASKS = (_CONNECTED, _AMAF, _SAVES, _PLAYOUT, _PROVEN)
+
+
+def _new_lists(rng: Random) -> Iterator[_Playouts]:
+    cells = Hex.start(3).cells()
+    for count in 1, 2, 2, 3, 3, 3:
+        lists = [rng.choices(cells, k=rng.randint(1, 6)) for _ in range(count)]
+        yield [(moves, rng.choice((0, 0.5, 1))) for moves in lists]
+
+
+def _new_playouts(rng: Random) -> list[Rule]:
+    start = Hex.start(5)
+    runs = tuple(
+        (start.after(" ".join(rng.sample(start.cells(), 4))), rng.random()) for _ in range(12)
+    )
+    return [
+        Rule(ANY_CASE, test=partial(_always_saves, after_a_save=after, runs=runs))
+        for after in (False, True)
+    ]
+
+
+UNSEEN: dict[str, Draw] = {
+    "who_connected": lambda rng: _scattered((4, 5), rng.random()),
+    "amaf_counts": _new_lists,
+    "bridge_saves": lambda rng: _intrusions([4] * 4 + [5] * 8, rng.random()),
+    "bridge_playout": _new_playouts,
+    "proven_range": lambda rng: _search_trees(6, rng.random()),
+}

@@ -1,7 +1,7 @@
 """Lesson 15: the S-curve backwards, a gradient measured and one worked out, and a new feature."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from math import exp, log, log2, log10
 from numbers import Real
@@ -18,6 +18,7 @@ from course_lib.game import Turn
 from course_lib.games import Quoridor
 from course_lib.learning import examples_from, fit_weights, log_loss
 from course_tools.tasks._mazes import WAYS
+from course_tools.tasks.unseen import ANY_CASE, Draw
 
 _Numbers = Sequence[float]
 _Function = Callable[[_Numbers], float]
@@ -235,9 +236,9 @@ _GAIN = 0.015
 
 
 @cache
-def _games() -> list[list[Quoridor]]:
-    rng, bot, games = random.Random(1), bot_by_name("quoridor-classic:depth=2"), []
-    for _ in range(200):
+def _games(count: int = 200, seed: float = 1) -> list[list[Quoridor]]:
+    rng, bot, games = random.Random(seed), bot_by_name("quoridor-classic:depth=2"), []
+    for _ in range(count):
         game = [Quoridor.start(5, 3)]
         while game[-1].outcome() is None and len(game) < 60:
             now = game[-1]
@@ -321,3 +322,41 @@ _EXTRA_FEATURE = Task(
 )  # fmt: skip
 
 TASKS = _LEAD_NEEDED, _MEASURED_GRADIENT, _SQUARED_GRADIENT, _EXTRA_FEATURE
+
+
+def _new_chances(rng: random.Random) -> Iterator[tuple[float, int, _Numbers]]:
+    """No lead is further from 0 than the task's own, or so near it that rounding could tell."""
+    for _ in range(12):
+        weights = [rng.randint(4, 20) / 10, rng.randint(-3, 10) / 10]
+        case = rng.randint(5, 95) / 100, rng.randint(-3, 3), weights
+        if 0.1 < abs(_lead(*case)) < 6:
+            yield case
+
+
+def _new_curves(rng: random.Random) -> Iterator[tuple[_Function, _Numbers, float]]:
+    for count in 1, 2, 2, 3, 3, 5:
+        i, j, k = rng.choices(range(count), k=3)
+        function = _formula(f"w[{i}] ** 3 - {rng.randint(2, 5)} * w[{j}] * w[{k}]")
+        yield function, [float(rng.randint(-3, 4)) for _ in range(count)], rng.choice((1, 0.5))
+
+
+def _new_examples(rng: random.Random) -> Iterator[tuple[_Numbers, list[Any]]]:
+    for width, count in (1, 2), (2, 1), (2, 3), (3, 2), (3, 3):
+        rows = [rng.choices(range(-2, 4), k=width) for _ in range(count)]
+        weights = [rng.randint(-8, 8) / 10 for _ in range(width)]
+        yield weights, [(facts, rng.choice((0, 0.5, 1))) for facts in rows]
+
+
+def _is_a_number(seed: float, learner: Learner) -> None:
+    """Whether it helps on other games is partly luck, so that is not asked."""
+    for game in _games(10, seed):
+        for position in game[:-1]:
+            learner.ask(position, read=_read_feature)
+
+
+UNSEEN: dict[str, Draw] = {
+    "lead_needed": _new_chances,
+    "measured_gradient": _new_curves,
+    "squared_gradient": _new_examples,
+    "extra_feature": lambda rng: [Rule(ANY_CASE, test=partial(_is_a_number, rng.random()))],
+}

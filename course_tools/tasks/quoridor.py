@@ -1,9 +1,10 @@
 """Lesson 12: Quoridor's walls, paths and jumps."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
+from random import Random
 from typing import Any
 
 from course_lib.checks.learner import Learner, Miss
@@ -13,6 +14,7 @@ from course_lib.checks.values import WrongKind, brief, picture_of, read_names, r
 from course_lib.game import IllegalMove, Move
 from course_lib.games import Quoridor
 from course_tools.tasks._mazes import WAYS, mazes, name, place
+from course_tools.tasks.unseen import Draw
 
 _Path = tuple[Move, ...]
 _LETTERS = "Which letter of a wall's name is its column, and which its direction?"
@@ -82,6 +84,10 @@ def _path_cases() -> list[tuple[Quoridor, int]]:
     boards = [Quoridor.arrange(3, "b1 c3", walls) for walls in ("", "a1h", "a2h", "a1h b2h")]
     boards += [Quoridor.arrange(5, "c1 e5", walls) for walls in ("b1h", "b2h", "b2h d3h")]
     boards += [*mazes(5, 30), *mazes(7, 8), Quoridor.arrange(11, "e8 k11", "e9h")]
+    return _few_paths(boards)
+
+
+def _few_paths(boards: list[Quoridor]) -> list[tuple[Quoridor, int]]:
     return [(b, player) for b in boards for player in (0, 1) if len(_paths(b, player)) <= 60]
 
 
@@ -324,3 +330,41 @@ _FOUR_WALLS = Task(
 )  # fmt: skip
 
 TASKS = _BLOCKED_STEPS, _SHORTEST_PATHS, _PAWN_TARGETS, _WALL_ALLOWED, _FOUR_WALLS
+
+
+def _new_walls(rng: Random) -> list[Move]:
+    return [name(rng.randint(1, 11), rng.randint(1, 12)) + way for way in "hv" * 5]
+
+
+def _new_paths(rng: Random) -> list[tuple[Quoridor, int]]:
+    return _few_paths([maze for maze in mazes(5, 10, rng.random()) if max(maze.steps) <= 8])
+
+
+def _new_meetings(rng: Random) -> Iterator[tuple[int, Move, Move, list[Move]]]:
+    """The pawns stand side by side, and the walls touch their squares."""
+    for size in [5] * 16 + [7] * 8:
+        me = name(rng.randint(1, size), rng.randint(1, size - 1))
+        other = rng.choice([to for to in Quoridor.start(size).neighbours(me) if place(to)[1] > 1])
+        walls: list[Move] = []
+        for _ in range(rng.randrange(4)):
+            near = _board(size, (me, other), walls).wall_moves()
+            walls.append(
+                rng.choice([w for w in near if {me, other} & {*sum(_blocked_steps(w), ())}] or near)
+            )
+        yield size, me, other, walls
+
+
+def _new_offers(rng: Random) -> Iterator[tuple[int, Sequence[Move], list[Move], Move]]:
+    """In each maze, a wall for each verdict that it can give."""
+    for maze in mazes(5, 10, rng.random())[3:]:
+        offers = [(5, maze.pawns, maze.walls, wall) for wall in Quoridor.start(5).wall_moves()]
+        rng.shuffle(offers)
+        yield from {_refusal(*offer).removeprefix(offer[-1]): offer for offer in offers}.values()
+
+
+UNSEEN: dict[str, Draw] = {
+    "blocked_steps": _new_walls,
+    "shortest_paths": _new_paths,
+    "pawn_targets": _new_meetings,
+    "wall_allowed": _new_offers,
+}

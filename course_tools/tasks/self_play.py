@@ -10,12 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.checks.learner import Learner
+from course_lib.checks.learner import Learner, Miss
 from course_lib.checks.report import Example
 from course_lib.checks.tasks import Mistake, Rule, Task
 from course_lib.checks.values import WrongKind, picture_of, read_number
 from course_lib.game import winner
 from course_lib.games import MNK, Tree
+from course_tools.tasks.unseen import ANY_CASE, Draw
 
 _Shares = Mapping[str, float]
 _near = partial(isclose, abs_tol=1e-6)  # wide enough for np.float32
@@ -447,3 +448,52 @@ _NOISE = Task(
 )
 
 TASKS = (_POLICY, _VALUES, _SYMMETRY, _NOISE)
+
+
+def _new_visits(rng: Random) -> Iterator[tuple[_Shares, float]]:
+    for temperature in (1, 0.5, 2, 0.3, 0) * 2:
+        most = rng.randint(2, 300)
+        counts = [most, *rng.choices([0, most, *rng.sample(range(most), 2)], k=rng.randint(1, 4))]
+        rng.shuffle(counts)
+        yield dict(zip(MNK.start().cells(), counts, strict=False)), temperature
+
+
+def _new_games(rng: Random) -> Iterator[tuple[list[MNK], float]]:
+    for length in range(2, 11):
+        game = [MNK.start()]
+        while moves := game[-1].moves():
+            game.append(game[-1].play(rng.choice(moves)))
+        yield game[-length:], rng.randint(5, 10) / 10
+
+
+def _new_boards(rng: Random) -> list[tuple[MNK, _Shares]]:
+    starts = [MNK.start(*shape, 3) for shape in [(2, 3), (3, 3), (3, 3), (3, 4), (4, 4)]]
+    boards = [start.after(" ".join(rng.sample(start.cells(), 3))) for start in starts]
+    return _lopsided(*(("/".join(board.grid()), 3) for board in boards))
+
+
+def _blends(seed: float, learner: Learner) -> None:
+    """Only what holds of every draw: any test of the spread fails a right answer now and then."""
+    rng = Random(seed)
+    for _ in range(4):
+        priors = _scaled({move: rng.randint(1, 50) for move in rng.sample(MNK.start().cells(), 4)})
+        amount = rng.randint(5, 60) / 100
+        draws = [learner.ask(priors, amount, rng, read=_read_shares) for _ in range(8)]
+        for shares in draws:
+            kept = all(shares.get(m, -1) > (1 - amount) * priors[m] - 1e-6 for m in priors)
+            if not (kept and _near(sum(shares.values()), 1)):
+                raise Miss(f"{_shown(shares)} is not {_shown(priors)} with {amount:.0%} of noise.")
+        if all(_same_shares(shares, draws[0]) for shares in draws):
+            raise learner.miss("It gives the same shares at every call.")
+
+
+def _new_blends(rng: Random) -> list[Rule]:
+    return [Rule(ANY_CASE, test=partial(_blends, rng.random()))]
+
+
+UNSEEN: dict[str, Draw] = {
+    "policy_target": _new_visits,
+    "value_targets": _new_games,
+    "symmetric_examples": _new_boards,
+    "noisy_priors": _new_blends,
+}

@@ -1,6 +1,6 @@
 """Lesson 11: using, extending and reusing a retrograde analysis."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from numbers import Real
 from random import Random
@@ -14,15 +14,16 @@ from course_lib.checks.tasks import Mistake, Rule, Task
 from course_lib.checks.values import WrongKind, brief
 from course_lib.game import Move
 from course_lib.games import Quixo
+from course_tools.tasks.unseen import Draw
 
 _Options = dict[Move, tuple[int, int | None]]
 _Children = dict[Any, list[Any]]
 _Numbers = dict[Any, int]
 
 
-def _tables(*values: int, least: int = 1) -> list[_Options]:
+def _tables(*values: int, least: int = 1, seed: float = 0) -> list[_Options]:
     """Tables with each of these values, and the best move in any place."""
-    rng, tables = Random(0), []
+    rng, tables = Random(seed), []
     for more in sorted([0, 1, 3] * 6):
         chosen = rng.sample(pool := [*values, *rng.choices(values, k=more)], len(pool))
         plies = rng.sample([least, *rng.sample(range(2, 24), len(pool) - 1)], len(pool))
@@ -75,9 +76,11 @@ _TABLE_MOVE = Task(
 
 
 @cache
-def _games(ends: tuple[int, ...], circles: bool = False) -> list[tuple[_Children, _Numbers]]:
+def _games(
+    ends: tuple[int, ...], circles: bool = False, seed: float = 0
+) -> list[tuple[_Children, _Numbers]]:
     """Random games as children and outcomes, smallest first. Moves lead on, but for `circles`."""
-    rng, games = Random(0), []
+    rng, games = Random(seed), []
     for size in sorted([3, 4, 5, 7, 10, 16, 24] * (8 if circles else 4)):
         names = list("ABCDEFGHIJKLMNOPQRSTUVWXYZ"[:size])
         outcomes = {name: rng.choice(ends) for name in names[-1 - size // 5 :]}
@@ -380,3 +383,32 @@ _NEAR_LINES = Task(
 )  # fmt: skip
 
 TASKS = (_TABLE_MOVE, _MOVES_TO_WIN, _ENDLESS_DRAWS, _REVERSE_QUIXO, _NEAR_LINES)
+
+
+def _new_tables(rng: Random) -> list[_Options]:
+    kinds = (-1, 1), (-1, -1, 0), (0, 1), (1, 1)
+    return [
+        table
+        for values in kinds
+        for table in _tables(*values, least=rng.randrange(2), seed=rng.random())[::3]
+    ]
+
+
+def _new_games(ends: tuple[int, ...], rng: Random) -> list[tuple[_Children, _Numbers]]:
+    """Without the biggest, on which a search of every line could take far longer by luck."""
+    return _games(ends, True, rng.random())[8:-8:2]
+
+
+def _new_lines(rng: Random) -> Iterator[tuple[int, list[list[int]]]]:
+    for cells in 4, 5, 6, 7:
+        yield cells, [rng.sample(range(cells), length) for length in rng.sample((2, 3, 4), 2)]
+
+
+UNSEEN: dict[str, Draw] = {
+    "table_move": _new_tables,
+    "moves_to_win": partial(_new_games, (-1, -1, 0, 1)),
+    "endless_draws": lambda rng: _valued(
+        *_new_games((0, 1, 1), rng), *_new_games((-1, 0), rng)[::2]
+    ),
+    "near_lines": _new_lines,
+}

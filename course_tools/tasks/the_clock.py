@@ -1,9 +1,11 @@
 """Lesson 14: deepening that can be stopped, a table for it, and a plan for the clock."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate
 from math import perm
+from random import Random
 from typing import Any
 
 from course_lib.checks.learner import Attempt, Learner, Miss, once
@@ -12,6 +14,7 @@ from course_lib.checks.values import brief, close, picture_of, read_number
 from course_lib.games import MNK, Quoridor, Tree
 from course_tools.tasks import _depth_limit as limit
 from course_tools.tasks import _stopping as stopping
+from course_tools.tasks.unseen import ANY_CASE, Draw
 
 _COSTS, _DIPPING = [10, 30, 200], [20, 90, 70, 900]
 
@@ -77,8 +80,8 @@ def _takes_any_score(learner: Learner) -> None:
             raise learner.miss(f"It should return {score}, and yours returns {brief(value)}.")
 
 
-def _deepens(learner: Learner) -> None:
-    for position, height, guess in _DEEPENED:
+def _deepens(learner: Learner, runs: list[Any] = _DEEPENED) -> None:
+    for position, height, guess in runs:
         table: dict[Any, Any] = {}
         for depth in range(1, height + 1):
             value = learner.ask(position, depth, guess, table, read=read_number)
@@ -228,3 +231,22 @@ _READY_MOVE = Task(
 )
 
 TASKS = _DEPTH_REACHED, _REMEMBERED_VALUE, _TIME_PLAN, _DEEPEST_VALUE, _READY_MOVE
+
+
+def _new_budgets(rng: Random) -> Iterator[tuple[list[int], int]]:
+    for length in sorted([2, 3, 4] * 5):
+        costs = [rng.randint(5, 30 * 3**depth) for depth in range(length)]
+        yield costs, rng.choice([*accumulate(costs)]) + rng.choice((-1, 0, 4))
+
+
+def _new_deepenings(rng: Random) -> list[Rule]:
+    boards = [_START.after(" ".join(rng.sample(_START.cells(), n))) for n in (4, 4, 4, 4, 3, 3)]
+    return [Rule(ANY_CASE, test=partial(_deepens, runs=[(b, 3, limit.guess) for b in boards]))]
+
+
+UNSEEN: dict[str, Draw] = {
+    "depth_reached": _new_budgets,
+    "remembered_value": _new_deepenings,
+    "deepest_value": stopping.new_stoppings,
+    "ready_move": stopping.new_hurries,
+}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import product
+from random import Random
 
 from course_lib.checks.learner import Learner, Miss
 from course_lib.checks.tasks import Rule, Task
@@ -17,8 +18,10 @@ from course_tools.tasks._connect_four import (
     Connect4,
     after,
     fours,
+    random_games,
     sample_games,
 )
+from course_tools.tasks.unseen import ANY_CASE, Draw
 
 _WAYS = {
     "across": "across",
@@ -268,3 +271,29 @@ _TELLING_GAMES = Task(
 )  # fmt: skip
 
 TASKS = (_HAS_FOUR, _CONNECT_FOUR, _SCORE, _CHOOSE, _TELLING_GAMES)
+
+
+def _new_endings(rng: Random) -> list[tuple[list[str], str]]:
+    """Each game's last board and the one before, for the side that moved last."""
+    return [
+        (after(moves).grid(), "OX"[len(game) % 2])
+        for game in random_games(15, rng)
+        for moves in (game[:-1], game)
+    ]
+
+
+def _new_walk(rng: Random) -> list[Rule]:
+    test = walk.says("play player grid() outcome() moves()", games=tuple(random_games(12, rng)))
+    return [Rule(ANY_CASE, test=test)]
+
+
+UNSEEN: dict[str, Draw] = {
+    "has_four": _new_endings,
+    "ConnectFour": _new_walk,
+    "connect_four_score": lambda rng: [
+        Rule(ANY_CASE, test=partial(play.tells_positions_apart, random_games(20, rng)))
+    ],
+    "choose": lambda rng: [
+        Rule(ANY_CASE, test=partial(play.avoids_full_columns, random_games(60, rng)))
+    ],
+}

@@ -7,10 +7,13 @@ import nbformat
 import pytest
 
 from course_lib.checks import check
+from course_lib.checks.verdict import judge_answer
 from course_lib.games import MNK
 from course_lib.search import deepen, lookahead, mcts
+from course_tools.tasks import task_named
 from course_tools.tasks._connect_four import COUNTS, LINES, after, fours, sample_games
 from course_tools.tasks._connect_four_play import PUZZLES
+from course_tools.tasks.unseen import with_unseen_cases
 
 NOTEBOOK = Path(__file__).parents[2] / "solutions" / "17-your-own-game.ipynb"
 
@@ -116,6 +119,16 @@ def test_a_miss_of_has_four_shows_the_mark():
 def test_the_class_is_compared_with_openspiel():
     report = check("ConnectFour", solution()["ConnectFour"])
     assert report.passed and report.library is None and "OpenSpiel" in report.summary
+
+
+def test_a_class_that_knows_only_the_public_wins_fails_on_unseen_games():
+    names, task = solution(), task_named("ConnectFour")
+    has_four, wins = names["has_four"], set()
+    names["has_four"] = lambda *case: has_four(*case) and not wins.add(case)
+    assert judge_answer(task, names["ConnectFour"]).passed
+    names["has_four"] = lambda *case: case in wins
+    report = judge_answer(with_unseen_cases(NOTEBOOK.stem, task, "seed"), names["ConnectFour"])
+    assert "`outcome()` should be `-1`" in report.summary
 
 
 def test_a_helper_that_is_a_stub_is_named():
