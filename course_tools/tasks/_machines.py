@@ -68,18 +68,25 @@ def _arm_among(arms: int) -> Callable[..., int]:
     return read
 
 
+def _regret_run(learner: Learner, seed: int, pulls: int = _PULLS) -> Machine:
+    chances = _MACHINES[seed % len(_MACHINES)]
+    # The strategy has a generator of its own, so using it doesn't change the machine's luck.
+    luck, rng, read = Random(seed), Random(1000 + seed), _arm_among(len(chances))
+    run = Machine(luck.sample(chances, len(chances)), luck, _UNLUCKY_PULLS * (seed % 3 == 0))
+    for step in range(pulls):
+        first = step < len(chances)
+        run(step if first else learner.ask(run.totals[:], run.pulls[:], rng, read=read))
+    return run
+
+
 @once
 def _regret_runs(learner: Learner) -> list[Machine]:
-    runs = []
-    for seed, chances in enumerate(_MACHINES):
-        # The strategy has a generator of its own, so using it doesn't change the machine's luck.
-        luck, rng, read = Random(seed), Random(1000 + seed), _arm_among(len(chances))
-        run = Machine(luck.sample(chances, len(chances)), luck, _UNLUCKY_PULLS * (seed % 3 == 0))
-        for step in range(_PULLS):
-            first = step < len(chances)
-            run(step if first else learner.ask(run.totals[:], run.pulls[:], rng, read=read))
-        runs.append(run)
-    return runs
+    return [_regret_run(learner, seed) for seed in range(len(_MACHINES))]
+
+
+def names_arms(seed: int, learner: Learner) -> None:
+    """Its regret on a new machine is partly luck, and is not judged."""
+    _regret_run(learner, seed, _PULLS // 4)
 
 
 def _regret(learner: Learner) -> tuple[bool, str]:
@@ -159,9 +166,14 @@ def _found(learner: Learner) -> tuple[bool, str]:
     return found >= _NEEDED, f"It finds the best arm on {found} of {_RUNS} machines."
 
 
-def _keeps_to_the_budget(learner: Learner) -> None:
-    if (spent := sum(_search_runs(learner)[-1].pulls)) > _BUDGET:
+def _keeps_to_the_budget(learner: Learner, run: Machine | None = None) -> None:
+    if (spent := sum((run or _search_runs(learner)[-1]).pulls)) > _BUDGET:
         raise learner.miss(f"It pulls {spent:,} times, on a budget of {_BUDGET}.")
+
+
+def names_an_arm_on_budget(seed: int, learner: Learner) -> None:
+    """Whether that is the best of a new machine is partly luck, and is not judged."""
+    _keeps_to_the_budget(learner, _named_on(learner, Random(-seed).sample(_CROWD, 32), seed))
 
 
 def _finds_a_sure_thing(learner: Learner) -> None:

@@ -272,6 +272,17 @@ def _chooses(*cases: tuple[Any, int, str]) -> Callable[[Learner], str]:
     return test
 
 
+def chooses_in_new_games(rng: Random) -> Callable[[Learner], str]:
+    """Every move ends the game, and one is the best, so luck plays no part."""
+    cases = []
+    for _ in range(10):
+        results = rng.sample(rng.choice([(1, 0, -1), (1, 0, 0), (1, -1, -1), (0, -1, -1)]), 3)
+        player = rng.randrange(2)
+        tree = Tree([-result if player else result for result in results], player)
+        cases.append((tree, rng.randint(30, 50), "abc"[results.index(max(results))]))
+    return _chooses(*cases)
+
+
 _CREDITED = "wrong player credited"
 _FINISHED = "A finished node has no move to expand. Is it still scored and backed up, every time?"
 _REPEATS = "Here two waits bring a position back. If the two share a node, when does selection end?"

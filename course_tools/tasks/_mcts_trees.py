@@ -1,6 +1,6 @@
 """Search trees of the exercises' own kind of node, for the tasks that are handed one."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import permutations, product
 from math import log, sqrt
@@ -97,11 +97,13 @@ def near_ties_below() -> Iterator[tuple[Node, float]]:
         yield root, c
 
 
-def grown_trees() -> list[tuple[Node, float]]:
+def grown_trees(
+    sizes: Iterable[int] = (0, 1, 2, 5, 8, 12, 20, 30, 50), seed: int = 0
+) -> list[tuple[Node, float]]:
     boards = "..O/OXX/XXO", "X../.OO/OXX", "XO./.X./..O", "X../.O./.XO"
     return [
-        (copy_of(mcts(MNK.from_diagram(board, 3), size, Random(size), c=grown_with)), c)
-        for size in (0, 1, 2, 5, 8, 12, 20, 30, 50)
+        (copy_of(mcts(MNK.from_diagram(board, 3), size, Random(seed + size), c=grown_with)), c)
+        for size in sizes
         for board in boards
         for grown_with, c in ((3, 0), (3, 0.5), (0.5, 2))
     ]

@@ -101,6 +101,9 @@ def scored(pair: Pair, draws: bool = True) -> str:
     return f"`a` {told}. That averages {right:g}, and yours says {brief(pair.call.value)}."
 
 
+_FAULTS = two_games, one_opening, opening_length, sides_swapped, scored
+
+
 def vary(learner: Learner) -> None:
     pairs = [pair for pair in _short(learner) if pair.plies == 1]
     if len({pair.games[0][0].before for pair in pairs}) == 1:
@@ -118,5 +121,10 @@ def against_itself(learner: Learner) -> None:
 
 def long_openings(learner: Learner) -> str:
     pairs = (_play(learner, _START, plies, seed) for plies in (7, 8) for seed in range(12))
-    _inspect(pairs, two_games, one_opening, opening_length, sides_swapped, scored)
+    _inspect(pairs, *_FAULTS)
     return f"All {len(_short(learner)) + 24} pairs of games were fair, and rightly scored."
+
+
+def with_seed(seed: int, learner: Learner) -> None:
+    pairs = (_play(learner, *case, seed) for case in (*_SHORT, (_START, 7), (_START, 8)))
+    _inspect(pairs, *_FAULTS)

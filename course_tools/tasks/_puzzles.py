@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from random import Random
 
 from course_lib.checks.learner import Learner, Miss, once
 from course_lib.checks.tasks import Rule
@@ -10,6 +11,7 @@ from course_lib.checks.values import brief, picture_of, read_number
 from course_lib.game import Move
 from course_lib.games import MNK
 from course_lib.search import WIN
+from course_tools.tasks._samples import image_of
 
 # Four in a line, and every move that keeps the exact value (a test asks the solver). The easiest
 # come first: eight blocks, eight forks to make, and eight forks to prevent, the last by a threat
@@ -99,6 +101,19 @@ def _misses(learner: Learner) -> list[tuple[MNK, dict[Move, float], Move, Move]]
 
 def _gives_scores(learner: Learner) -> None:
     _misses(learner)
+
+
+def scores_mirrored_puzzles(rng: Random) -> Callable[[Learner], None]:
+    """A test that it gives scores at all. The task asks it to solve only the puzzles themselves."""
+    images = [image_of(d.split("/"), rng.randint(1, 3)) for d in rng.sample([*PUZZLES], 12)]
+    puzzles = [MNK.from_diagram("/".join(rows), 4) for rows in images]
+    boards = [puzzle.play(rng.choice(puzzle.moves())) for puzzle in puzzles]
+
+    def test(learner: Learner) -> None:
+        for board in boards:
+            _score(learner, board)
+
+    return test
 
 
 def _takes_the_movers_side(learner: Learner) -> None:

@@ -11,6 +11,8 @@ from course_tools.tasks._samples import along_random_games
 Board = tuple[list[str], int]
 """Its rows, and k."""
 
+_SHAPES = (3, 3, 3), (4, 4, 4), (4, 4, 3), (5, 5, 4), (3, 4, 3), (4, 3, 3), (2, 5, 4), (6, 4, 4)
+
 
 @cache
 def _runs(height: int, width: int, k: int, wrap: bool = False) -> list[frozenset[int]]:
@@ -70,9 +72,14 @@ def _needs_to_referee(rows: list[str], k: int) -> str:
     return {1: "across", 3: "down"}.get(second - first, "diagonal")
 
 
+def played(games: int, rng: random.Random) -> list[Board]:
+    """The ends of so many games on each shape of board, and some boards on the way."""
+    positions = along_random_games([*_SHAPES, (4, 6, 4)], games, rng)
+    return [(p.grid(), p.k) for n, p in enumerate(positions) if not p.moves() or n % 9 == 0]
+
+
 @cache
 def to_referee() -> dict[str, list[Board]]:
-    shapes = (3, 3, 3), (4, 4, 4), (4, 4, 3), (5, 5, 4), (3, 4, 3), (4, 3, 3), (2, 5, 4), (6, 4, 4)
     boards = _drawn(".../.../... X../.O./... XX./O../... XX./OO./... XO./OX./...", 3)
     boards += _drawn("XOX/XOO/OXX OOX/OOX/XXX XOX/OXO/OXX XX./X../OOO OOO/XX./.X.", 3)
     boards += _drawn("OX./OX./O.X .XO/X.O/.XO XXO/XO./O.. OXX/XO./..O XOX/XOO/OX.", 3)
@@ -81,10 +88,9 @@ def to_referee() -> dict[str, list[Board]]:
     boards += _drawn("XXX./OO../..../....", 4) + _drawn("XX/O. XO/..", 2) + _drawn("OXXXO", 3)
     boards += _drawn("XXXX./OOOO./...../...../..... XXXXX/OOOO./...../...../.....", 5)
     boards += _drawn("O/O/X/X/X X/O/X/.", 3)
-    boards += [board for shape in shapes for board in _planted(*shape)]
-    boards += [board for shape in (shapes[0], *shapes[2:6:2]) for board in _planted(*shape, True)]
-    played = along_random_games([*shapes, (4, 6, 4)], 4)
-    boards += [(p.grid(), p.k) for n, p in enumerate(played) if not p.moves() or n % 9 == 0]
+    boards += [board for shape in _SHAPES for board in _planted(*shape)]
+    boards += [board for shape in (_SHAPES[0], *_SHAPES[2:6:2]) for board in _planted(*shape, True)]
+    boards += played(4, random.Random(0))
     found = defaultdict(list)
     for board in boards:
         found[_needs_to_referee(*board)].append(board)
@@ -110,20 +116,26 @@ def can_arise(rows: list[str], k: int) -> bool:
     return history(rows, k) in ("open", "won", "shared")
 
 
-@cache
-def to_question() -> dict[str, list[Board]]:
-    boards = _drawn(".../.../... X../.../... O../.../... XX./.../... XO./O../... XOX/XOO/OXX", 3)
-    boards += _drawn("XXX/OO./... XXX/OO./O.. OOO/XX./X.. OOO/XX./XX. XXX/OOO/...", 3)
-    boards += _drawn("XXX/OOO/X.. XOX/OXO/OXX XXX/XOO/XOO XXX/.../... XXX./O.OO/XXX./O.O.", 3)
-    boards += _drawn("XXXXX/OO.OO XXXXXX/OO.OO./.....O XXX.O/XX.O./X...O/.O.../O...O", 3)
-    rng = random.Random(0)
-    for height, width, k in 25 * [(3, 3, 3), (3, 4, 3), (4, 4, 3), (5, 4, 4), (6, 6, 4)]:
+def scattered(times: int, rng: random.Random) -> list[Board]:
+    """Marks in any places, in numbers that a game could mostly have left."""
+    boards = []
+    for height, width, k in times * [(3, 3, 3), (3, 4, 3), (4, 4, 3), (5, 4, 4), (6, 6, 4)]:
         pairs = rng.randint(height * width // 3, (height * width - 1) // 2)
         marks = list(
             ("XO" * pairs + rng.choice(["", "", "X", "X", "O"])).ljust(height * width, ".")
         )
         rng.shuffle(marks)
         boards.append((["".join(marks[row::height]) for row in range(height)], k))
+    return boards
+
+
+@cache
+def to_question() -> dict[str, list[Board]]:
+    boards = _drawn(".../.../... X../.../... O../.../... XX./.../... XO./O../... XOX/XOO/OXX", 3)
+    boards += _drawn("XXX/OO./... XXX/OO./O.. OOO/XX./X.. OOO/XX./XX. XXX/OOO/...", 3)
+    boards += _drawn("XXX/OOO/X.. XOX/OXO/OXX XXX/XOO/XOO XXX/.../... XXX./O.OO/XXX./O.O.", 3)
+    boards += _drawn("XXXXX/OO.OO XXXXXX/OO.OO./.....O XXX.O/XX.O./X...O/.O.../O...O", 3)
+    boards += scattered(25, random.Random(0))
     found = defaultdict(list)
     for rows, k in boards:
         kind, small = history(rows, k), len(rows) == len(rows[0]) == 3

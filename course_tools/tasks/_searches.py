@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import permutations, product
+from random import Random
 from typing import Any
 
 from course_lib.checks.learner import Learner, Miss, Unreadable
@@ -51,6 +52,24 @@ def boards() -> list[MNK]:
 
 def live_boards() -> list[MNK]:
     return [board for board in boards() if board.moves()]
+
+
+def new_positions(rng: Random) -> list[Any]:
+    """Like `deep_trees` and `boards`, and no bigger."""
+    found = [t for depth in (3, 4) for t in random_trees(15, depth, seed=rng.getrandbits(32))]
+    most = size(deep_trees()[-1])
+    fitting = [tree for tree in smallest_first(found) if size(tree) <= most]
+    return [*fitting, *near_the_end([(3, 3, 3), (3, 4, 3)], 1, 5, rng)]
+
+
+def new_live_positions(rng: Random) -> list[Any]:
+    return [position for position in new_positions(rng) if position.moves()]
+
+
+def new_choices(rng: Random) -> list[Any]:
+    """Positions in which some move is a mistake, so that a guess seldom passes them all."""
+    positions = [*new_positions(rng), *new_positions(rng)]
+    return [p for p in positions if len({true_value(p.play(move)) for move in p.moves()}) > 1]
 
 
 def true_value(position: Any) -> float:

@@ -14,7 +14,7 @@ from course_lib.games import MNK, Tree
 from course_lib.search import solve
 from course_tools.tasks._pruning import Probe
 from course_tools.tasks._samples import near_the_end
-from course_tools.tasks._searches import AGAIN, trees
+from course_tools.tasks._searches import AGAIN, new_live_positions, trees
 from course_tools.tasks._trees import below, both_sides, random_trees
 from course_tools.tasks._windows import NARROW, WIDEST, Window, is_value_or_bound, window_miss
 
@@ -58,14 +58,18 @@ def _big_positions() -> list[Any]:
     return [*random_trees(70, 5, seed=6), *boards, MNK.from_diagram(".O./.../OXX", 3)]
 
 
-def _like_a_game() -> Iterator[_Script]:
-    rng = random.Random(0)
-    for root in _big_positions():
+def _like_a_game(roots: list[Any], rng: random.Random) -> Iterator[_Script]:
+    for root in roots:
         near = list(below(root, 2))
         again: list[Any] = [
             (rng.choice((root, rng.choice(near))), *rng.choice(_WINDOWS)) for _ in range(7)
         ]
         yield [*again, (root, *WIDEST)]
+
+
+def new_games(rng: random.Random) -> Callable[[Learner], None]:
+    scripts = list(_like_a_game(new_live_positions(rng)[1::2], rng))
+    return partial(_run, lambda: scripts)
 
 
 def _rule(says: str, scripts: Callable[[], Iterable[_Script]], ask: str) -> Rule:
@@ -105,7 +109,7 @@ TRUE_ENTRIES = [
     ),
     _rule(
         "It stays right when one table serves many calls, and old entries meet new results.",
-        _like_a_game,
+        lambda: _like_a_game(_big_positions(), random.Random(0)),
         "If an entry narrows the window, or is merged with a result, is what you store still true?",
     ),
 ]

@@ -1,5 +1,6 @@
 """The traps that lesson 10's bot must escape, and what its search shows when it doesn't."""
 
+from collections.abc import Callable, Iterator
 from functools import partial
 from random import Random
 from typing import Any
@@ -10,6 +11,7 @@ from course_lib.game import Turn
 from course_lib.games import Quixo
 from course_lib.search import WIN, lookahead
 from course_lib.watch import Node, TooManyCalls, watch
+from course_tools.tasks._samples import image_of
 
 BUDGET = 5_000
 _TRAPS = [  # nearly every move loses within four plies, and none can be seen to win in three
@@ -56,16 +58,32 @@ def moves_legally(learner: Learner) -> None:
         learner.reading(read_move, call.value, trap)
 
 
+def _escapes(learner: Learner, trap: Quixo, call: Attempt) -> None:
+    line, after = [call.value], trap.play(call.value)
+    if lookahead(after, 3, alpha=WIN - 1).value >= WIN:
+        for depth in 3, 2, 1:
+            if reply := lookahead(after, depth).move:
+                line, after = [*line, reply], after.play(reply)
+        what = f"As {'XO'[trap.player]} it chose `{line[0]}`, and loses: `{' '.join(line)}`."
+        raise Miss(what, ask=_why_trapped(learner, trap), call=call)
+
+
 def escapes(learner: Learner) -> None:
     for trap in _TRAPS:
-        call = _call(learner, trap)
-        line, after = [call.value], trap.play(call.value)
-        if lookahead(after, 3, alpha=WIN - 1).value >= WIN:
-            for depth in 3, 2, 1:
-                if reply := lookahead(after, depth).move:
-                    line, after = [*line, reply], after.play(reply)
-            what = f"As {'XO'[trap.player]} it chose `{line[0]}`, and loses: `{' '.join(line)}`."
-            raise Miss(what, ask=_why_trapped(learner, trap), call=call)
+        _escapes(learner, trap, _call(learner, trap))
+
+
+def turned_traps(rng: Random) -> Iterator[Callable[[Learner], None]]:
+    """Tests with no budget: the moves of a turned board come in another order, which may cost."""
+
+    def test(trap: Quixo, learner: Learner) -> None:
+        learner.ask(trap, Turn(Random(0)), read=read_move)
+        if learner.last.visited < BUDGET / 2:  # or else it may have stopped itself for the budget
+            _escapes(learner, trap, learner.last)
+
+    for trap in rng.sample(_TRAPS, 2):
+        rows = image_of(trap.grid(), rng.randint(1, 7))
+        yield partial(test, Quixo.from_diagram("/".join(rows), trap.player))
 
 
 def is_thrifty(learner: Learner) -> str:

@@ -25,6 +25,7 @@ from course_tools.tasks._pruning import leaves_read, pruning_rules
 from course_tools.tasks._samples import along_random_games
 from course_tools.tasks._searches import FORKS, ON_BOARDS, deep_trees, leaves_of, trees, true_value
 from course_tools.tasks._trees import RESULTS
+from course_tools.tasks.unseen import Draw
 
 _PRACTICE = (
     Tree([[[8, 3], [9, 5]], [[2, 6], [12, 7]], [[10, 1], [4, 11]]]),
@@ -367,3 +368,9 @@ _BEST_IS_DEAR = Task(
 )
 
 TASKS = _SKIPPED_LEAVES, _ALPHABETA_VALUE, _ALPHABETA_MOVE, _ORDER_MOVES, _NO_CUTOFFS, _BEST_IS_DEAR
+
+UNSEEN: dict[str, Draw] = {
+    "alphabeta_value": lambda rng: _with_windows(search.new_positions(rng)),
+    "alphabeta_move": search.new_choices,
+    "order_moves": lambda rng: [p for p in along_random_games(_BOARDS, 1, rng) if p.moves()],
+}

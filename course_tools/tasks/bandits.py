@@ -4,14 +4,21 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import cache, partial
 from math import isclose, log, log2, log10, sqrt
+from random import Random
 
 from course_lib.checks.learner import Learner, Miss
 from course_lib.checks.tasks import Mistake, Rule, Task
 from course_lib.checks.values import picture_of, read_number
 from course_lib.game import Move
 from course_lib.games import MNK
-from course_tools.tasks._machines import REGRET_RULES, SEARCH_RULES
+from course_tools.tasks._machines import (
+    REGRET_RULES,
+    SEARCH_RULES,
+    names_an_arm_on_budget,
+    names_arms,
+)
 from course_tools.tasks._traps import favourites_rule, trap_rules
+from course_tools.tasks.unseen import ANY_CASE, Draw
 
 
 def _ucb(total: float, visits: int, parent_visits: int, c: float) -> float:
@@ -159,3 +166,22 @@ _FLAT_TRAP = Task(
 )  # fmt: skip
 
 TASKS = _UCB, _CHOOSE_ARM, _BEST_ARM, _FLAT_TRAP
+
+
+def _new_child(most: int, rng: Random) -> tuple[float, int, int, float]:
+    visits = rng.randint(1, most)
+    return (
+        rng.randint(0, 2 * visits) / 2,
+        visits,
+        rng.randint(visits, most),
+        rng.randint(1, 30) / 10,
+    )
+
+
+UNSEEN: dict[str, Draw] = {
+    "ucb": lambda rng: [_new_child(most, rng) for most in (10, 10, 100, 100, 1000, 1000)],
+    "choose_arm": lambda rng: [Rule(ANY_CASE, test=partial(names_arms, rng.getrandbits(32)))],
+    "best_arm": lambda rng: [
+        Rule(ANY_CASE, test=partial(names_an_arm_on_budget, rng.getrandbits(32))) for _ in range(5)
+    ],
+}

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import pairwise
+from random import Random
 from typing import Any
 
 from course_lib.checks.learner import Learner, Miss
@@ -12,8 +13,10 @@ from course_lib.game import Move
 from course_lib.games import MNK
 from course_lib.search import WIN
 from course_tools.tasks import _depth_limit as limit
-from course_tools.tasks._puzzles import PUZZLE_RULES
+from course_tools.tasks._puzzles import PUZZLE_RULES, scores_mirrored_puzzles
+from course_tools.tasks._samples import near_the_end
 from course_tools.tasks._traps import favourites_rule, trap_rules
+from course_tools.tasks.unseen import ANY_CASE, Draw
 
 _SMALL = 0, 0.01, 0.5, 1, 2, 3, 10
 _BIG = 10, 27, 30, 81, 82, 500, 501, 10_000, 10_001, 3_000_000
@@ -209,3 +212,24 @@ _DEEPER_TRAP = Task(
 )  # fmt: skip
 
 TASKS = _SQUASH, _LIMITED_VALUE, _EXPECTED_LINE, _PUZZLE_EVALUATION, _DEEPER_TRAP
+
+
+def _new_scores(rng: Random) -> list[Rule]:
+    def holds(mirrored: float, result: float, doubled: float) -> bool:
+        return close(mirrored, -result) and 0 < result < doubled < 1
+
+    scores = [rng.randint(1, 99) / 100, *(rng.randint(1, 10**digits) for digits in range(1, 7))]
+    return [Rule(ANY_CASE, test=_squashes([(-s, s, 2 * s) for s in scores], holds))]
+
+
+def _new_endings(rng: Random) -> list[tuple[MNK, int, limit.Evaluate]]:
+    boards = near_the_end([(3, 3, 3), (3, 4, 3)], 6, 5, rng)
+    return [(board, rng.randrange(4), limit.guess) for board in boards]
+
+
+UNSEEN: dict[str, Draw] = {
+    "squash": _new_scores,
+    "limited_value": _new_endings,
+    "expected_line": _new_endings,
+    "puzzle_evaluation": lambda rng: [Rule(ANY_CASE, test=scores_mirrored_puzzles(rng))],
+}

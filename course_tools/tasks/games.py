@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache, partial
+from random import Random
 from typing import Any
 
 from course_lib.checks.learner import Learner, Miss
@@ -15,6 +16,7 @@ from course_lib.game import IllegalMove, winner
 from course_lib.games import MNK
 from course_tools.tasks import _referee_boards as boards
 from course_tools.tasks._samples import near_the_end
+from course_tools.tasks.unseen import Draw
 
 _AIDS = "start", "lines", "winning_lines", "after"
 
@@ -67,8 +69,8 @@ def _reachable(position: MNK) -> frozenset[MNK]:
     return frozenset({position}).union(*map(_reachable, map(position.play, position.moves())))
 
 
-def _endings() -> list[MNK]:
-    return near_the_end([(3, 3, 3), (2, 4, 3), (3, 4, 3)], 8, 5)
+def _endings(games: int = 8, rng: Random | None = None) -> list[MNK]:
+    return near_the_end([(3, 3, 3), (2, 4, 3), (3, 4, 3)], games, 5, rng)
 
 
 def _moves_left(*counts: int) -> Callable[[MNK], bool]:
@@ -360,3 +362,10 @@ _FALSE_FAVOURITE = Task(
 )
 
 TASKS = _DRAWN_GAME, _COUNT_POSITIONS, _FIND_WINNER, _X_WINS_CHANCE, _CAN_ARISE, _FALSE_FAVOURITE
+
+UNSEEN: dict[str, Draw] = {
+    "count_positions": partial(_endings, 2),
+    "find_winner": partial(boards.played, 2),
+    "x_wins_chance": partial(_endings, 2),
+    "can_arise": partial(boards.scattered, 8),
+}

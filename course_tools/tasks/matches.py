@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from math import ceil, e, isfinite, log10
 from numbers import Real
+from random import Random
 from statistics import fmean
 from typing import Any
 
@@ -12,6 +13,7 @@ from course_lib.checks.report import Example
 from course_lib.checks.tasks import Mistake, Rule, Task
 from course_lib.checks.values import WrongKind, brief, read_number
 from course_tools.tasks import _pairs_of_games as pairs
+from course_tools.tasks.unseen import ANY_CASE, Draw
 
 
 def _is_a_lead(score: float) -> bool:
@@ -296,3 +298,24 @@ _UNEVEN_RATINGS = Task(
 )
 
 TASKS = _GAMES_NEEDED, _MATCH_FAULTS, _PLAY_PAIR, _UNEVEN_RATINGS
+
+
+def _new_scores(rng: Random) -> list[float]:
+    """None is near an edge, where rounding errors would decide."""
+    leads = [n / 1000 for n in range(7, 471) if 0.1 < (1000 / n) ** 2 % 2 < 1.9]
+    return [round(0.5 + rng.choice((lead, -lead)), 3) for lead in rng.sample(leads, 8)]
+
+
+def _new_circle(rng: Random) -> _Table:
+    """Matches of like lengths with no rout, on which a fit settles sooner than on the task's."""
+    games = {pair: rng.randint(20, 40) for pair in (_AB, _BC, ("cat", "ant"))}
+    return {pair: (round(n * rng.uniform(0.3, 0.7)), n) for pair, n in games.items()}
+
+
+UNSEEN: dict[str, Draw] = {
+    "games_needed": _new_scores,
+    "play_pair": lambda rng: [
+        Rule(ANY_CASE, test=partial(pairs.with_seed, rng.getrandbits(32))) for _ in range(3)
+    ],
+    "uneven_ratings": lambda rng: [_new_circle(rng) for _ in range(3)],
+}

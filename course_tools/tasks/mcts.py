@@ -14,7 +14,7 @@ from course_lib.checks.values import WrongKind, brief, read_move
 from course_lib.game import Move
 from course_lib.games import MNK
 from course_lib.search.mcts import mcts
-from course_tools.tasks._mcts_search import RULES
+from course_tools.tasks._mcts_search import RULES, chooses_in_new_games
 from course_tools.tasks._mcts_trees import (
     Bonus,
     Node,
@@ -29,20 +29,27 @@ from course_tools.tasks._mcts_trees import (
     walk,
 )
 from course_tools.tasks._samples import near_the_end
+from course_tools.tasks.unseen import ANY_CASE, Draw
 
-# Backing up. A case is the length of a line of nodes, and the score for the lowest.
+# Backing up. A case is the length of a line of nodes, the lowest's score, and each one's counts.
 
 
-def _back_up(ask: Callable[..., Any], length: int, score: float) -> list[Any]:
-    line = [Node(MNK.start(), None, 5, 2)]
+def _back_up(
+    ask: Callable[..., Any], length: int, score: float, visits: int = 5, total: int = 2
+) -> list[Any]:
+    line = [Node(MNK.start(), None, visits, total)]
     for move in ["b2", "a1", "c3", "a3"][: length - 1]:
-        line.append(Node(line[-1].position.play(move), line[-1], 5, 2))
+        line.append(Node(line[-1].position.play(move), line[-1], visits, total))
         line[-2].children[move] = line[-1]
     ask(line[-1], score)
     return [(node.visits, node.total) for node in reversed(line)]
 
 
-def _backup_miss(answer: list[Any], truth: list[Any], length: int, score: float) -> str:
+def _backed_up(length: int, score: float, visits: int = 5, total: int = 2) -> list[Any]:
+    return [(visits + 1, total + (1 - score if n % 2 else score)) for n in range(length)]
+
+
+def _backup_miss(answer: list[Any], truth: list[Any], *_: Any) -> str:
     return " ".join(
         f"`node{'.parent' * n}` should end with (visits, total) = {right}, and yours leaves {got}."
         for n, (got, right) in enumerate(zip(answer, truth, strict=True))
@@ -50,15 +57,15 @@ def _backup_miss(answer: list[Any], truth: list[Any], length: int, score: float)
     )
 
 
-def _show_line(length: int, score: float) -> Example:
-    rows = [f"node{'.parent' * level}: visits 5, total 2" for level in reversed(range(length))]
+def _show_line(length: int, score: float, visits: int = 5, total: int = 2) -> Example:
+    rows = [f"node{'.parent' * n}: visits {visits}, total {total}" for n in reversed(range(length))]
     return Example("\n".join([f"{rows[0]} (the root)", *rows[1:], f"score = {score}"]))
 
 
 _BACKUP = Task(
     "backup_to_root",
     "Back up along parent links",
-    lambda length, score: [(6, 2 + (1 - score if n % 2 else score)) for n in range(length)],
+    _backed_up,
     list(product(range(1, 6), (1, 0, 0.5))),
     [
         Rule(
@@ -387,3 +394,27 @@ _KEEP = Task(
 )
 
 TASKS = (_BACKUP, _SELECT, _SEARCH, _CAREFUL, _KEEP)
+
+
+def _new_trees(rng: Random) -> list[tuple[Node, float]]:
+    """Only those in which a hundredth more or less of `c` changes no choice."""
+    trees = grown_trees([rng.randint(6, 15), rng.randint(16, 30)], rng.getrandbits(32))
+    return [(t, c) for t, c in trees if descend(t, 0.99 * c)[0] == descend(t, 1.01 * c)[0]]
+
+
+UNSEEN: dict[str, Draw] = {
+    "backup_to_root": lambda rng: [
+        (length, rng.choice((1, 0, 0.5)), rng.randint(6, 50), rng.randint(1, 5))
+        for length in range(1, 6)
+    ],
+    "select_leaf": _new_trees,
+    "mcts_move": lambda rng: [Rule(ANY_CASE, test=chooses_in_new_games(rng))],
+    "careful_playout_move": lambda rng: [
+        p for p in near_the_end([(3, 3, 3), (3, 4, 3)], 5, 6, rng) if p.moves()
+    ],
+    "kept_subtree": lambda rng: [
+        (size, " ".join(rng.sample(_OLD_ROOT.moves(), 2)))
+        for size in sorted(rng.sample(range(11, 30), 3))
+        for _ in range(6)
+    ],
+}

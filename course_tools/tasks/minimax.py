@@ -15,6 +15,7 @@ from course_lib.search import expectimax
 from course_tools.tasks import _searches as search
 from course_tools.tasks._searches import ON_BOARDS, boards, deep_trees, mover, trees
 from course_tools.tasks._trees import RESULTS, both_sides
+from course_tools.tasks.unseen import Draw
 
 
 def _combining(combine: Callable[[list[float]], float]) -> Callable[[Any], float]:
@@ -372,3 +373,11 @@ _PLAN_SIZE = Task(
 )
 
 TASKS = _NEGAMAX, _BEST_MOVE, _FASTEST_WIN, _EXPECTIMAX_VALUE, _FALSE_HOPE, _PLAN_SIZE
+
+UNSEEN: dict[str, Draw] = {
+    "negamax": search.new_positions,
+    "best_move": search.new_choices,
+    "fastest_win": search.new_live_positions,
+    "expectimax_value": search.new_positions,
+    "plan_size": search.new_positions,
+}

@@ -1,6 +1,6 @@
 """Lesson 10: Quixo's rules, forwards and backwards, and seeing further than the simple bot."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from itertools import product
@@ -14,6 +14,7 @@ from course_lib.checks.values import WrongKind, brief, picture_of, read_names
 from course_lib.game import Move, winner
 from course_lib.games import Quixo
 from course_tools.tasks import _thrifty_bot as bot
+from course_tools.tasks.unseen import ANY_CASE, Draw
 
 _Rows = Sequence[str]
 
@@ -26,16 +27,20 @@ def _show_after(rows: _Rows, mover: str) -> Example:
     return picture_of(_board(rows, "OX"[mover == "O"]))
 
 
-@cache
-def _played() -> list[Quixo]:
+def _along_games(sizes: Sequence[int], rng: Random) -> list[Quixo]:
     """Positions from random games, and all of their ends: small boards, then few cubes, first."""
-    rng, found = Random(0), []
-    for size in (3, 3, 4, 5) * 4:
+    found = []
+    for size in sizes:
         line = [Quixo.start(size)]
         while line[-1].outcome() is None:
             line.append(line[-1].play(rng.choice(line[-1].moves())))
         found += line[: -6 : size * 2 - 3] + line[-6:]
     return sorted(dict.fromkeys(found), key=lambda p: (p.rows, -str(p).count(".")))
+
+
+@cache
+def _played() -> list[Quixo]:
+    return _along_games((3, 3, 4, 5) * 4, Random(0))
 
 
 def _has_line(position: Quixo, mark: str) -> bool:
@@ -114,9 +119,15 @@ def _along_row(move: Move) -> bool:
     return move[1] == move[4]
 
 
-def _pushes(size: int, marks: str, cubes: str, when: Callable[[Move], bool] = bool) -> list[Any]:
+def _pushes(
+    size: int,
+    marks: str,
+    cubes: str,
+    when: Callable[[Move], bool] = bool,
+    rng: Random | None = None,
+) -> list[Any]:
     """Each move of a kind, on a board of its own that is drawn from `cubes`."""
-    rng, cases = Random(size), []
+    rng, cases = rng or Random(size), []
     for mark, move in product(marks, filter(when, Quixo.start(size).moves())):
         rows = ["".join(rng.choices(cubes, k=size)) for _ in range(size)]
         if rows[int(move[1]) - 1]["abcde".index(move[0])] != mark:
@@ -172,9 +183,11 @@ def _winner(rows: _Rows, mover: str) -> str | None:
     return None if won is None else "XO"[won]
 
 
-def _lined(movers: str, *wanted: dict[int, str], size: int = 5) -> list[tuple[list[str], str]]:
+def _lined(
+    movers: str, *wanted: dict[int, str], size: int = 5, rng: Random | None = None
+) -> list[tuple[list[str], str]]:
     """Boards on which just these lines are all alike. Rows come first, then columns, diagonals."""
-    rng, cases, span = Random(0), [], range(size)
+    rng, cases, span = rng or Random(0), [], range(size)
     lines = [[r * size + c for c in span] for r in span]
     lines += [[r * size + c for r in span] for c in span]
     lines += [[i * (size + 1) for i in span], [(i + 1) * (size - 1) for i in span]]
@@ -379,3 +392,23 @@ _EARLIER_BOARDS = Task(
 )  # fmt: skip
 
 TASKS = (_LOSING_MOVES, _PUSHED, _QUIXO_WINNER, _THRIFTY_BOT, _NO_WAY_OUT, _EARLIER_BOARDS)
+
+
+def _new_lines(rng: Random) -> Iterator[tuple[list[str], str]]:
+    for size in 3, 4, 5:
+        ones = [{rng.randrange(2 * size + 2): mark} for mark in "XO"]
+        x, o = rng.sample(rng.choice((range(size), range(size, 2 * size))), 2)  # side by side
+        yield from _lined("XO", {}, *ones, {x: "X", o: "O"}, size=size, rng=rng)
+
+
+UNSEEN: dict[str, Draw] = {
+    "losing_moves": partial(_along_games, (3, 3, 3, 3, 4, 4, 5)),
+    "pushed": lambda rng: [
+        case for size in (3, 4, 5) for case in rng.sample(_pushes(size, "XO", ".XO", rng=rng), 12)
+    ],
+    "quixo_winner": _new_lines,
+    "thrifty_bot": lambda rng: [Rule(ANY_CASE, test=test) for test in bot.turned_traps(rng)],
+    "earlier_boards": lambda rng: [
+        (p.grid(), "OX"[p.player]) for p in _along_games((3, 4, 5), rng)[2::4]
+    ],
+}

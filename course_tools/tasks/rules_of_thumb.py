@@ -1,10 +1,10 @@
 """Lesson 02: lines, threats and forks."""
 
 import heapq
-import random
 from collections import Counter
 from collections.abc import Callable
 from functools import cache, partial
+from random import Random
 from typing import Any
 
 from course_lib.checks.learner import Learner, Miss, once
@@ -13,6 +13,7 @@ from course_lib.checks.values import WrongKind, brief, picture_of, read_move, re
 from course_lib.game import Move, Turn
 from course_lib.games import MNK
 from course_tools.tasks._samples import along_random_games
+from course_tools.tasks.unseen import ANY_CASE, Draw
 
 _Line = tuple[Move, ...]
 _Kinds = Callable[[MNK], dict[Move, str]]
@@ -270,7 +271,7 @@ def _lost_game(learner: Learner) -> tuple[Move, ...]:
                 return *moves, attack
             if position.outcome() is None and position not in asked:
                 asked.add(position)
-                turn = Turn(random.Random(len(asked)), history=history)
+                turn = Turn(Random(len(asked)), history=history)
                 reply = learner.ask(position, turn, read=read_move)
                 if (after := position.play(reply)).outcome() is None:
                     line = (*history, position, after), (*moves, attack, reply)
@@ -290,7 +291,7 @@ def _beaten(moves: tuple[Move, ...], how: str, ask: str) -> Miss:
 
 
 def _replies(learner: Learner) -> None:
-    learner.ask(_XNOS.play("b2"), Turn(random.Random(0), history=(_XNOS,)), read=read_move)
+    learner.ask(_XNOS.play("b2"), Turn(Random(0), history=(_XNOS,)), read=read_move)
 
 
 def _blocks(learner: Learner) -> None:
@@ -382,3 +383,34 @@ _PAIRING = Task(
 )
 
 TASKS = _WINNING_MOVES, _LIVE_LINES, _FORK_MOVES, _DEFENDER, _PAIRING
+
+
+def _new_positions(rng: Random) -> list[MNK]:
+    shapes = (3, 3, 3), (3, 4, 3), (4, 3, 3), (4, 4, 4), (4, 5, 3)
+    return [position for position in along_random_games(shapes, 1, rng) if position.moves()]
+
+
+def _blocks_in_a_new_game(seed: int, learner: Learner) -> None:
+    """X fills any live line. Whether a fork comes is a matter of strength, and is not judged."""
+    rng, moves = Random(seed), tuple[Move, ...]()
+    history = [_XNOS]
+    while history[-1].moves() and (lines := [*_gaps(history[-1], "X").values()]):
+        attack = rng.choice(min(rng.sample(lines, len(lines)), key=len))
+        position = history[-1].play(attack)
+        if position.outcome() is not None:
+            if len(set(_threats(history[-2], "X"))) == 1:
+                raise _beaten((*moves, attack), "Your bot left a single threat open.", "")
+            return
+        reply = learner.ask(position, Turn(rng, history=tuple(history)), read=read_move)
+        history += position, position.play(reply)
+        moves += attack, reply
+
+
+UNSEEN: dict[str, Draw] = {
+    "winning_moves": _new_positions,
+    "live_lines": lambda rng: [(position, rng.choice("XO")) for position in _new_positions(rng)],
+    "fork_moves": _new_positions,
+    "defender": lambda rng: [
+        Rule(ANY_CASE, test=partial(_blocks_in_a_new_game, rng.getrandbits(32))) for _ in range(20)
+    ],
+}

@@ -1,8 +1,9 @@
 """Lesson 06: bounds, tables and symmetry."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from itertools import product
 from math import inf
+from random import Random
 from typing import Any
 
 from course_lib.checks.learner import Learner, Miss
@@ -12,10 +13,17 @@ from course_lib.game import Position
 from course_lib.games import MNK, Tree
 from course_tools.tasks import _windows as windows
 from course_tools.tasks._pruning import pruning_rules
-from course_tools.tasks._samples import along_random_games
+from course_tools.tasks._samples import along_random_games, image_of
 from course_tools.tasks._searches import is_a_tree, nodes_of, read_tree, true_value
-from course_tools.tasks._table_search import TRUE_ENTRIES, USEFUL_ENTRIES, false_claim, probe
+from course_tools.tasks._table_search import (
+    TRUE_ENTRIES,
+    USEFUL_ENTRIES,
+    false_claim,
+    new_games,
+    probe,
+)
 from course_tools.tasks._trees import size
+from course_tools.tasks.unseen import ANY_CASE, Draw
 
 _Table = dict[Any, tuple[float, float]]
 
@@ -141,28 +149,22 @@ _IMAGES = {
 }
 
 
-def _image(rows: Iterable[str], number: int) -> _Rows:
-    """Swaps rows with columns if `number` has a 4, flips with a 2, and mirrors with a 1."""
-    image = tuple(map("".join, zip(*rows, strict=True))) if number & 4 else tuple(rows)
-    image = image[::-1] if number & 2 else image
-    return tuple(row[::-1] for row in image) if number & 1 else image
-
-
 def _fits(board: _Rows, rows: list[str]) -> bool:
     return [*map(len, board)] == [*map(len, rows)]
 
 
 def _images(rows: list[str]) -> set[_Rows]:
-    return {image for number in _IMAGES if _fits(image := _image(rows, number), rows)}
+    return {image for number in _IMAGES if _fits(image := image_of(rows, number), rows)}
 
 
 def _is_square(rows: list[str]) -> bool:
     return len(rows) == len(rows[0])
 
 
-def _boards() -> list[list[str]]:
+def _boards(games: int = 2, rng: Random | None = None) -> list[list[str]]:
     shapes = (2, 3, 3), (3, 3, 3), (3, 4, 3), (4, 3, 3), (4, 4, 4), (1, 5, 3), (3, 5, 4), (4, 1, 3)
-    return [p.grid() for p in sorted(along_random_games(shapes, 2), key=lambda p: p.rows == 1)]
+    positions = along_random_games(shapes, games, rng)
+    return [p.grid() for p in sorted(positions, key=lambda p: p.rows == 1)]
 
 
 def _read_boards(value: Any, *_: Any) -> set[_Rows]:
@@ -181,13 +183,13 @@ def _images_miss(answer: set[_Rows], truth: set[_Rows], rows: list[str]) -> str:
     if odd := sorted(board for board in answer if not _fits(board, rows)):
         return f"your list has {brief(list(odd[0]))}, which is of another shape."
     for number, name in _IMAGES.items():
-        if (image := _image(rows, number)) in truth - answer:
+        if (image := image_of(rows, number)) in truth - answer:
             return f"your list leaves out `{list(image)}`, {name}."
     return f"your list has {brief(list(min(answer - truth)))}, which no turn or mirror makes."
 
 
 def _has(*numbers: int) -> Callable[..., bool]:
-    return lambda answer, truth, rows: all(_image(rows, number) in answer for number in numbers)
+    return lambda answer, truth, rows: all(image_of(rows, number) in answer for number in numbers)
 
 
 _SYMMETRIES = Task(
@@ -295,3 +297,22 @@ _TABLE_FAULT = Task(
 )
 
 TASKS = _KNOWN_RANGE, _ALPHABETA_TABLE, _SYMMETRIES, _TABLE_FAULT
+
+
+def _new_searches(count: int, rng: Random) -> list[tuple[float, float, float]]:
+    """Of one position, so that they agree."""
+    value, searches = rng.randint(-9, 9), list[tuple[float, float, float]]()
+    for _ in range(count):
+        alpha, beta = sorted(rng.sample([-inf, *range(-9, 10), inf], 2))
+        result = rng.randint(int(min(value, beta)), int(max(value, alpha)))
+        searches.append((result, alpha, beta))
+    return searches
+
+
+UNSEEN: dict[str, Draw] = {
+    "known_range": lambda rng: [
+        _new_searches(count, rng) for count in (1, 2, 3) for _ in range(15)
+    ],
+    "alphabeta_table": lambda rng: [Rule(ANY_CASE, test=new_games(rng))],
+    "symmetries": lambda rng: _boards(1, rng)[1::2],
+}
