@@ -22,7 +22,7 @@ COMMANDS = {
     "site": "for instructors: build the course as a website that needs no install",
     "nbgrader": "for instructors: write the exercises as assignments for nbgrader",
     "check": "run a notebook of exercises, and show the result of each task",
-    "grade": "run a class's notebooks, and write their results as CSV",
+    "grade": "for instructors: turn a class's hand-ins into marks and feedback",
     "rerun": "for authors: run lessons and solutions, and save them clean",
     "exercises": "for authors: make exercises/ from solutions/",
 }

@@ -8,6 +8,7 @@ import random
 import sys
 import threading
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +20,10 @@ from course_lib.checks.learner import describe
 from course_lib.checks.tasks import Task
 from course_lib.checks.verdict import judge_answer
 from course_tools.grading._parsing import UNPARSABLE, Parsed, parse
-from course_tools.grading._submissions import edition_of, read_cells
+from course_tools.grading._reports import pack
+from course_tools.grading.notebooks import edition_of, read_cells
 from course_tools.tasks import tasks_of, titles_by_lesson
+from course_tools.tasks.unseen import ANY_CASE, with_unseen_cases
 
 
 class Kernel:
@@ -30,7 +33,7 @@ class Kernel:
         # `!command` would otherwise need a terminal, and `exit()` a front end.
         vars(self._shell).update(system=self._shell.system_raw, ask_exit=sys.exit)
         self._parsed: dict[tuple[str, str], list[Parsed]] = {}
-        self._verdicts: list[dict[str, str]] = []
+        self._verdicts: list[dict[str, Any]] = []
 
     def read(self, file: str) -> dict[str, Any]:
         try:
@@ -45,11 +48,14 @@ class Kernel:
             return {"error": str(error).replace("<unknown>, ", "") or "it is too large"}
         return {"statements": [each.facts for each in self._parsed[place, source]]}
 
-    def begin(self, lesson: str, passed: list[str], checking: bool) -> dict[str, Any]:
+    def begin(
+        self, lesson: str, passed: list[str], checking: bool, seed: str | None, pictures: bool
+    ) -> dict[str, Any]:
         """Unless `checking`, the notebook's own checks and payoffs do nothing."""
         tasks = tasks_of(lesson) if lesson in titles_by_lesson() else ()
         self._tasks = {task.name: task for task in tasks}
         self._passed, self._checking = set(passed), checking
+        self._lesson, self._seed, self._pictures = lesson, seed, pictures
         hand_checks_to(self._check)
         self._restore = _remember_library()
         sys.path[:] = [*filter(None, sys.path), os.getcwd()]  # last, so it hides nothing installed
@@ -88,16 +94,24 @@ class Kernel:
         return self._judge(self._tasks[name], answer)
 
     def _judge(self, task: Task, answer: Any) -> Report:
+        """Returns what the notebook's own check would, so that the notebook runs on as it did."""
         self._restore()
         threads = threading.active_count()
-        report = judge_answer(task, answer)
+        report = public = judge_answer(task, answer)
+        if public.passed and self._seed is not None and not task.own:
+            report = self._on_unseen_cases(task, answer, public, self._seed)
         self._spoilt |= threading.active_count() > threads  # the answer would not stop
         self._passed |= {task.name} if report.passed and not report.library else set()
-        verdict = dict(task=task.name, verdict=report.status, mistake=report.mistake or "")
-        verdict |= dict(library=report.library or "", rule=report.rule or "")
-        verdict |= dict(detail=report.summary, feedback=str(report))
-        self._verdicts.append(verdict)
-        return report
+        self._verdicts.append(pack(report, len(task.rules), report is not public, self._pictures))
+        return public
+
+    def _on_unseen_cases(self, task: Task, answer: Any, public: Report, seed: str) -> Report:
+        harder = with_unseen_cases(self._lesson, task, seed)
+        if harder is None or (report := judge_answer(harder, answer)).passed:
+            return public
+        status = "error" if report.status == "not started" else report.status
+        held, library = tuple(rule.says for rule in task.rules), public.library or report.library
+        return replace(report, status=status, rule=ANY_CASE, held=held, library=library)
 
 
 def _remember_library() -> Callable[[], None]:

@@ -27,6 +27,9 @@ class Terms:
     rights: Rights
     seconds: float
     megabytes: int
+    seed: str | None = None
+    """Draws the unseen cases. With None, an answer gets only the notebook's check."""
+    pictures: bool = False
     cancelled: threading.Event = field(default_factory=threading.Event)
 
 

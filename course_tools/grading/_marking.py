@@ -2,25 +2,32 @@
 
 import re
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 
+from course_lib._running.belongings import Belongings
 from course_lib._running.worker import Lost
-from course_tools._course import COURSE
 from course_tools.grading._kernel import PATIENCE, Kernel, Terms
-from course_tools.grading._run import Mark, Run
-from course_tools.grading._statements import Plans, Statement
-from course_tools.grading._submissions import (
+from course_tools.grading._run import Run
+from course_tools.grading._statements import Plans, Statement, statements_from
+from course_tools.grading.notebooks import (
     Cell,
-    Submission,
+    is_script,
     names_defined,
-    read_cells,
     recognise,
     refuse_unreadable,
     tasks_in,
 )
+from course_tools.grading.published import (
+    published_answers,
+    question_of,
+    statements_of,
+    written_answer,
+)
+from course_tools.grading.results import Mark, Marked
+from course_tools.grading.submissions import Submission
 from course_tools.tasks import tasks_of, titles_by_lesson
 
 _FENCED = re.compile(r"\s*```\w*\n(.*)```\s*", re.S)
@@ -28,19 +35,14 @@ _NEWER = "This task was added to the course after the notebook was made."
 _MOST_CELLS, _MOST_STATEMENTS = 2000, 10_000
 
 
-@dataclass(frozen=True)
-class Marked:
-    lesson: str
-    marks: Sequence[Mark]
-    notes: Sequence[str] = ()
-
-
 class _Unreadable(Exception):
     pass
 
 
-def mark(submission: Submission, terms: Terms) -> Marked:
-    """The marks of one file. One that can't be marked gets a single mark, of no task."""
+def mark(submission: Submission, terms: Terms) -> list[Marked]:
+    """The marks of each lesson that the file holds."""
+    if submission.trouble:
+        return _unmarked("unreadable", submission.trouble)
     try:
         refuse_unreadable(submission.path)
     except (ValueError, OSError) as error:
@@ -52,39 +54,55 @@ def mark(submission: Submission, terms: Terms) -> Marked:
         return _unmarked("unreadable", str(error))
 
 
-def _unmarked(verdict: str, why: str) -> Marked:
-    return Marked("", [Mark("", verdict, why)])
+def _unmarked(verdict: str, why: str) -> list[Marked]:
+    return [Marked("", [Mark("", verdict, why)])]
 
 
-def _mark(submission: Submission, reader: "_Reader", terms: Terms) -> Marked:
+def _mark(submission: Submission, reader: "_Reader", terms: Terms) -> list[Marked]:
     cells = reader.cells(submission.path)
-    lesson = recognise(cells, submission.path.name, terms.lessons)
-    if lesson is None:
+    if not (lessons := recognise(cells, submission.path.name, terms.lessons, _comes_with)):
         return _unmarked("unrecognised", "It has none of the course's tasks.")
-    own = reader.statements(cells, "cell {}")
-    given = reader.statements(_handout(lesson), "the handout")
+    own = reader.statements(cells)
     found = submission.belongings("\n".join(cell.source for cell in cells if cell.is_code))
-    run = Run(lesson, Plans(own, terms.lessons[lesson], given), found.files, terms, reader.kernel)
-    newer = _newer_tasks(lesson, cells, reader.edition)
-    marks = [
-        Mark(m.task, m.verdict, _NEWER, newer=True) if m.task in newer else m for m in run.marks()
-    ]
-    notes = [
-        f"It uses {name}, which is among other students' files, and may be a classmate's."
-        for name in found.doubtful
-    ]
-    notes += [*found.notes[:3], *run.notes()]
-    present = tasks_in(cells)
-    for other, tasks in terms.lessons.items():
-        if other != lesson and any(present[task] == 2 for task in tasks):
-            notes.insert(
-                0, f"It also has tasks of {other}, which count only in a file of their own."
-            )
-    if all(one.verdict == "not started" for one in marks):
-        notes.insert(0, "No task is started. Is this the right copy, and was it saved?")
-    if cells and re.match(r"# \d\d · .*: Solutions", cells[0].source):
-        notes.insert(0, "It has the title of the published solutions.")
-    return Marked(lesson, marks, notes)
+    results: list[Marked] = []
+    for lesson in lessons:
+        tasks, unused = terms.lessons[lesson], [] if results else [reader.kernel]
+        plans = Plans(own, tasks, statements_of("exercises", lesson))
+        run = Run(lesson, plans, found.files, terms, unused)
+        present, copied = tasks_in(cells), published_answers(lesson, tasks, own)
+        newer = _newer_tasks(lesson, cells, reader.edition)
+        marks = [
+            Mark(m.task, m.verdict, _NEWER, newer=True, lacking=True)
+            if m.task in newer
+            else replace(m, published=m.task in copied, lacking=_lacks(m, present[m.task]))
+            for m in run.marks()
+        ]
+        words, model = written_answer(lesson, cells), question_of(lesson).answer
+        same = bool(words) and model.split() == words.split()
+        marked = Marked(lesson, marks, run.notes(), _doubts(cells, found), words, same)
+        if not marked.started:
+            idle = "No task is started. Is this the right copy, and was it saved?"
+            marked = replace(marked, notes=[idle, *marked.notes])
+        results.append(marked)
+    return results
+
+
+def _comes_with(lesson: str) -> set[str]:
+    return {name for s in statements_of("solutions", lesson) for name in s.binds}
+
+
+def _lacks(mark: Mark, traces: int) -> bool:
+    return mark.verdict == "not started" and not traces
+
+
+def _doubts(cells: Sequence[Cell], found: Belongings) -> list[str]:
+    titled = any(re.match(r"# \d\d · .*: Solutions", cell.source) for cell in cells[:1])
+    doubts = ["It has the title of the published solutions."] * titled
+    for name in found.doubtful:
+        doubts += [
+            f"It uses {name}, which is among other students' files, and may be a classmate's."
+        ]
+    return [*doubts, *found.notes[:3]]
 
 
 def _newer_tasks(lesson: str, cells: Sequence[Cell], edition: int) -> set[str]:
@@ -93,13 +111,6 @@ def _newer_tasks(lesson: str, cells: Sequence[Cell], edition: int) -> set[str]:
     present = tasks_in(cells)
     edition = max([edition, *(task.edition for task in tasks if task.name in present)])
     return {task.name for task in tasks if task.edition > edition}
-
-
-def _handout(lesson: str) -> list[Cell]:
-    try:
-        return [c for c in read_cells(COURSE / "exercises" / f"{lesson}.ipynb") if c.is_code]
-    except ValueError:  # an instructor's own notebook
-        return []
 
 
 class _Reader:
@@ -113,7 +124,8 @@ class _Reader:
 
     def cells(self, path: Path) -> list[Cell]:
         try:
-            copy = shutil.copyfile(path, self.kernel.home / "notebook")
+            name = "script.py" if is_script(path) else "notebook"
+            copy = shutil.copyfile(path, self.kernel.home / name)
             reply = self.kernel.ask(PATIENCE, "read", str(copy))
         except OSError as error:
             raise _Unreadable(error.strerror) from None
@@ -126,29 +138,29 @@ class _Reader:
         self.edition: int = reply["edition"]
         return [Cell(*cell) for cell in reply["cells"]]
 
-    def statements(self, cells: Sequence[Cell], place: str) -> list[Statement]:
+    def statements(self, cells: Sequence[Cell]) -> list[Statement]:
         found: list[Statement] = []
         for number, cell in enumerate(cells, start=1):
-            found += self._parse(cell, place.format(number))
+            found += self._parse(cell, f"cell {number}")
             if len(found) > _MOST_STATEMENTS:
                 raise _Unreadable(f"It has more than {_MOST_STATEMENTS:,} statements.")
         return found
 
-    def _parse(self, cell: Cell, place: str) -> Iterator[Statement]:
+    def _parse(self, cell: Cell, place: str) -> list[Statement]:
         is_code, source = cell
         if not is_code and (fenced := _FENCED.fullmatch(source)):
             source = fenced[1]
         if not is_code and not re.search(r"=|\b(def|class|import) ", source):
-            return
+            return []
         try:
             reply = self.kernel.ask(max(PATIENCE, self._terms.seconds), "parse", place, source)
             why = "error" in reply and f"is not valid Python: {self.kernel.worded(reply['error'])}."
         except Lost as lost:
             self.close()
             self.kernel, why = Kernel(self._terms), f"was left out: reading it {lost}"
-        if why and is_code:
-            yield Statement(place, source, None, frozenset(names_defined(source)), remark=why)
+        if why:
+            names = frozenset(names_defined(source))
+            return [Statement(place, source, None, names, remark=why)] if is_code else []
         remark = "" if is_code else "is not a code cell, but was run as one."
-        for index, facts in enumerate([] if why else reply["statements"]):
-            facts |= {names: frozenset(facts[names]) for names in ("binds", "needs")}
-            yield Statement(place, source, index, **facts, in_text=not is_code, remark=remark)
+        found = statements_from(place, source, reply["statements"])
+        return [replace(s, in_text=not is_code, remark=remark) for s in found]

@@ -2,6 +2,7 @@
 
 import ast
 import dis
+import hashlib
 import linecache
 import re
 import warnings
@@ -16,6 +17,7 @@ _NOT_RUN = re.compile(
     r"get_ipython\(\)\.run_line_magic\('(pip|conda|mamba|uv|matplotlib|timeit)'"
     r"|get_ipython\(\)\.system\(.*\b(pip3?|conda|mamba) +(un)?install"
 )
+_LONGEST_COMPARED = 100_000  # characters of a cell
 UNPARSABLE = SyntaxError, ValueError, RecursionError, MemoryError
 
 
@@ -37,6 +39,7 @@ def parse(place: str, source: str, compiler: Any) -> list[Parsed]:
             if _NOT_RUN.match(magic):
                 continue
             code: CodeType | Exception
+            digest = ""
             try:
                 with compiler.extra_flags(ast.PyCF_ALLOW_TOP_LEVEL_AWAIT):
                     if node is body[-1] and isinstance(node, ast.Expr):  # it becomes `_`
@@ -44,11 +47,13 @@ def parse(place: str, source: str, compiler: Any) -> list[Parsed]:
                     else:
                         code = compiler(ast.Module([node], []), name, "exec")
                 binds, needs = _names(code)
+                if len(source) < _LONGEST_COMPARED:
+                    digest = hashlib.sha256(ast.dump(node).encode()).hexdigest()
             except UNPARSABLE as error:  # running it will say why
                 code, binds, needs = error, {getattr(node, "name", "")} - {""}, set()
             needs |= set(re.findall(r"\w+", magic))  # as in %time check(...)
             facts = {"line": node.lineno, "binds": [*binds], "needs": [*needs], **_kind(node)}
-            parsed.append(Parsed(code, facts | {"in_payoff": in_payoff}))
+            parsed.append(Parsed(code, facts | {"in_payoff": in_payoff, "digest": digest}))
     return parsed
 
 

@@ -1,41 +1,20 @@
 """Running one submission's statements in as many kernels as it takes, for a mark on each task."""
 
+import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from pathlib import Path
 from time import monotonic
 from typing import Any
 
 from course_lib._running.worker import Lost, Overdue
 from course_tools.grading._kernel import PATIENCE, Kernel, Terms
+from course_tools.grading._reports import unpack
 from course_tools.grading._statements import Plans, Statement
+from course_tools.grading.results import Mark
 
-_VERDICTS = ["not started", "error", "wrong", "wasteful", "passed"]  # from worst to best
-_TOLD = "task", "verdict", "detail", "mistake", "library", "feedback", "rule"
 _MOST_KERNELS, _MOST_LIMITS = 30, 30  # for one plan; the second is in times `Terms.seconds`
-
-
-@dataclass(frozen=True)
-class Mark:
-    task: str
-    verdict: str
-    detail: str
-    mistake: str = ""
-    library: str = ""
-    feedback: str = ""
-    rule: str = ""
-    _: KW_ONLY
-    newer: bool = False
-    """Whether the task was added to the course after this notebook was made."""
-
-    @property
-    def merit(self) -> tuple[int, bool]:
-        return _VERDICTS.index(self.verdict), self.verdict != "passed" or not self.library
-
-    @property
-    def is_best(self) -> bool:
-        return self.verdict == "passed" and not self.library
 
 
 class _StartAgain(Exception):
@@ -50,11 +29,18 @@ class Run:
     """Whatever ends a kernel is left out, and the rest runs again in a new one."""
 
     def __init__(
-        self, lesson: str, plans: Plans, files: Mapping[str, Path], terms: Terms, unused: Kernel
+        self,
+        lesson: str,
+        plans: Plans,
+        files: Mapping[str, Path],
+        terms: Terms,
+        unused: list[Kernel],
     ) -> None:
         self._lesson, self._plans, self._files, self._terms = lesson, plans, files, terms
-        self._unused = [unused]
+        self._unused = unused
         self._tasks = terms.lessons[lesson]
+        # A student's code could print this, and would learn nothing of next week's cases.
+        self._seed = terms.seed and hashlib.sha256(f"{terms.seed} {lesson}".encode()).hexdigest()
         self._marks: dict[str, Mark] = {}
         self._settled: set[str] = set()
         self._last: Sequence[Statement] = []
@@ -90,7 +76,8 @@ class Run:
                 kernel.furnish(self._files)
                 passed = [task for task, mark in self._marks.items() if mark.is_best]
                 try:
-                    kernel.ask(PATIENCE, "begin", self._lesson, passed, steps == self._as_written)
+                    how = steps == self._as_written, self._seed, self._terms.pictures
+                    kernel.ask(PATIENCE, "begin", self._lesson, passed, *how)
                     steps(kernel)
                     return True
                 except (_StartAgain, Lost):
@@ -164,15 +151,10 @@ class Run:
                 raise _StartAgain
 
     def _verdicts(self, kernel: Kernel, reply: dict[str, Any]) -> list[Mark]:
-        """The reply comes from the student's process, so it may hold anything."""
-        try:
-            return [
-                Mark(*(kernel.worded(told[part], 10_000) for part in _TOLD))
-                for told in reply["verdicts"]
-                if told["task"] in self._tasks and told["verdict"] in _VERDICTS
-            ]
-        except (LookupError, TypeError):
-            return []
+        told = reply.get("verdicts")
+        worded = partial(kernel.worded, limit=10_000)
+        marks = [unpack(each, worded) for each in (told if isinstance(told, list) else ())]
+        return [mark for mark in marks if mark and mark.task in self._tasks]
 
     def _keep(self, mark: Mark, settle: bool = False) -> None:
         """The best mark stands. Of equal ones that a check gave, the later."""

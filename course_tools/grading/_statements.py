@@ -4,7 +4,7 @@ import builtins
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +24,17 @@ class Statement:
     in_text: bool = False
     remark: str = ""
     """What to tell the reader if it is used."""
+    digest: str = ""
+    """The same for two statements that differ only in comments and layout."""
+
+
+def statements_from(place: str, source: str, facts: Iterable[dict[str, Any]]) -> list[Statement]:
+    """A cell's, from what `parse` found in it."""
+    found = []
+    for index, each in enumerate(facts):
+        each |= {names: frozenset(each[names]) for names in ("binds", "needs")}
+        found.append(Statement(place, source, index, **each))
+    return found
 
 
 class Plans:

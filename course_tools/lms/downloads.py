@@ -47,6 +47,8 @@ class HandIn:
     late: bool = False
     names: dict[Path, str] = field(default_factory=dict)
     """For each of those files, its path in the download."""
+    typed: list[Path] = field(default_factory=list)
+    """Those that Canvas made of a text or a link that was typed in."""
 
 
 @dataclass
@@ -107,6 +109,7 @@ def _sort_by_sender(download: Download) -> None:
         hand_in.folder.mkdir(exist_ok=True)
         for file, name in _files_of(path, told["file"] or told.get("typed", "")):
             _copy(file, name, hand_in, file.relative_to(download.folder).as_posix())
+        hand_in.typed += [hand_in.folder / told["typed"]] if told.get("typed") else []
         download.named.add(path)
     download.hand_ins = list(hand_ins.values())
 

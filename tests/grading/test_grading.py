@@ -15,8 +15,10 @@ import pytest
 
 from course_lib.checks import task_titles
 from course_tools.commands import main
-from course_tools.grading._submissions import find_submissions, read_cells
-from course_tools.grading.reports import _as_text
+from course_tools.grading.notebooks import read_cells
+from course_tools.grading.submissions import submissions_in
+from course_tools.lms.downloads import opened
+from course_tools.lms.tables import as_text
 
 ROOT = Path(__file__).parents[2]
 YOURMOVE = [sys.executable, "-m", "course_tools.commands"]
@@ -238,7 +240,7 @@ def test_the_mistake_is_named_and_counted(graded, column):
 
 @pytest.mark.parametrize("name", ["=A1", "+1", "-1", "@SUM(A1)", "\t=A1", "\r\n=A1"])
 def test_a_formula_stays_text(name):
-    assert _as_text(name).startswith("'")
+    assert as_text(name).startswith("'")
 
 
 def test_every_encoding_and_an_old_format_give_the_same_cells(tmp_path):
@@ -265,7 +267,8 @@ def test_only_the_students_own_latest_copies_are_found(tmp_path):
     others = ["a/solutions/1.ipynb", "a/notebooks/1.ipynb", "a/exercises/1-checkpoint.ipynb"]
     others += ["__MACOSX/c.ipynb", "._c.ipynb"]
     fill(tmp_path, dict.fromkeys(found + others, notebook()) | {"grades.csv": ""})
-    assert find_submissions(tmp_path) == [tmp_path / name for name in found]
+    with opened(tmp_path) as download:
+        assert [one.name for one in submissions_in(download)] == found
 
 
 def test_bad_arguments_are_refused(tmp_path, refused):

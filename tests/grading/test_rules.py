@@ -18,7 +18,7 @@ TASKS = [OwnTask("quiz", size, [1, 2], rules=RULES, library=[])]
     borrows = "from course_lib.game import evaluate\nsize = lambda n: abs(n) + evaluate(n)"
     files = {"class/a.ipynb": ["size = lambda n: n"], "class/b.ipynb": [borrows]}
     a, b = grade(files | {"p.py": private}, "--tasks", tmp_path / "p.py", task="size").values()
-    assert (a["verdict"], a["rule"], list(a)[-1]) == ("wrong", "Below 0, it is -n.", "rule")
+    assert (a["verdict"], a["rule"], list(a)[8]) == ("wrong", "Below 0, it is -n.", "rule")
     assert (b["verdict"], b["rule"], b["library"]) == ("passed", "", "evaluate")
 
 

@@ -1,0 +1,1 @@
+"""From a class's verdicts to its marks, its feedback and the instructor's page."""

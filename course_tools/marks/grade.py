@@ -1,0 +1,194 @@
+"""`yourmove grade`, from the download to the gradebook."""
+
+import csv
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from tqdm import tqdm
+
+from course_lib._files import printable, write_atomically
+from course_lib._loading import loaded_files
+from course_lib._running.worker import require_confinement
+from course_tools._course import COURSE
+from course_tools.grading import digests
+from course_tools.grading.grader import Terms, mark, mark_all, terms_for
+from course_tools.grading.results import Marked
+from course_tools.grading.submissions import Submission, submissions_in
+from course_tools.grading.table import COLUMNS, rows_of, summary_of
+from course_tools.lms.downloads import opened
+from course_tools.lms.rosters import Roster, read_roster
+from course_tools.lms.tables import csv_file
+from course_tools.marks.feedback import write_feedback
+from course_tools.marks.flags import flags_of
+from course_tools.marks.output import Output
+from course_tools.marks.page import page_of
+from course_tools.marks.points import Points, read_points, starter
+from course_tools.marks.scores import Results, Score, assignment_of, score_of
+from course_tools.marks.students import give_by_hand, students_of
+
+
+@dataclass(frozen=True)
+class Job:
+    """The command's options."""
+
+    source: Path
+    output: Path | None
+    roster: Path | None
+    points: Path | None
+    column: str | None
+    maximum: float | None
+    lessons: Sequence[str]
+    tasks: Path | None
+    seed: str | None
+    seconds: float
+    megabytes: int
+    jobs: int
+    unconfined: bool
+
+
+def grade(job: Job) -> None:
+    """Whatever can be refused is, before any student's code runs."""
+    terms = terms_for(
+        job.tasks, "unconfined" if job.unconfined else "confined", job.seconds, job.megabytes, None
+    )
+    secrets = loaded_files() if job.tasks else set()
+    if job.output is None:
+        return _only_verdicts(job, terms, secrets)
+    if job.output.resolve() == job.source.resolve():
+        raise ValueError("--output needs a folder of its own, apart from the hand-ins.")
+    _with_marks(job, replace(terms, pictures=True), secrets, Output(job.output))
+
+
+def _only_verdicts(job: Job, terms: Terms, secrets: set[Path]) -> None:
+    with opened(job.source) as download:
+        submissions = _ready(submissions_in(download, secrets), job)
+        seed = job.seed or _seed_from(digests.of_submissions(submissions))
+        _run(submissions, replace(terms, seed=seed), job, mark)
+
+
+def _with_marks(job: Job, terms: Terms, private: set[Path], output: Output) -> None:
+    chosen = [_lesson(word, terms) for word in job.lessons]
+    listed = read_roster(job.roster, job.column, job.maximum) if job.roster else None
+    points_file = _points_file(job, output)
+    points = read_points(points_file, terms.lessons) if points_file else Points()
+    own = [job.roster, points_file, output.folder, *output.folder.glob("*.*")]
+    secrets = private | {path.resolve() for path in own if path}
+    with opened(job.source) as download:
+        submissions = _ready(submissions_in(download, secrets), job)
+        roster, students = students_of(submissions, listed)
+        give_by_hand(points.by_hand, roster, students)
+
+        found = digests.of_submissions(submissions)
+        seed = job.seed or output.recall("seed") or _seed_from(found)
+        output.note("seed", seed)
+        if job.points:
+            output.note("points", str(job.points.resolve()))
+        terms = replace(terms, seed=seed)
+        same = (
+            seed,
+            terms.rights,
+            terms.seconds,
+            terms.megabytes,
+            digests.of_files(private),
+            _course(),
+        )
+        keys = {one: digests.digest(found[one], *same) for one in submissions}
+
+        def in_full(one: Submission, terms: Terms = terms) -> list[Marked]:
+            if (results := output.results(keys[one])) is None:
+                output.keep(keys[one], results := mark(one, terms))
+            return results
+
+        results = _run(submissions, terms, job, in_full)
+        maximum = roster.maximum or job.maximum
+        assignment = assignment_of(students, results, terms.lessons, chosen, points, maximum)
+        scores = [score_of(student, results, assignment) for student in students]
+        flags = flags_of(scores, results, roster)
+        with output.replacing("feedback.zip") as file:
+            write_feedback(file, scores, assignment, in_full)
+        page = page_of(scores, assignment, flags, roster, seed, in_full)
+    marks = {s.student.person: s.mark for s in scores if s.entered and s.mark is not None}
+    rows = [row for one, each in results.items() for row in rows_of(one.name, each)]
+    for name, content in {
+        "gradebook.csv": roster.filled(marks),
+        "results.csv": csv_file([COLUMNS, *rows], roster.delimiter),
+        "report.html": page.encode(errors="replace"),
+    }.items():
+        with output.replacing(name) as file:
+            file.write(content)
+    if not points_file and assignment.worth:
+        points_file = output.folder / "points.csv"
+        rows = starter(assignment.worth, _names(scores, roster))
+        write_atomically(points_file, csv_file(rows, roster.delimiter))
+    lines = [
+        "",
+        f"Lessons that count: {', '.join(assignment.lessons) or 'none'}. Points: {points_file}",
+        f"{len(marks)} of {len(roster.people)} students have a mark out of {assignment.maximum:g},"
+        f" under {roster.assignment} in {output.folder / 'gradebook.csv'}.",
+        *(f"{len(each):3}  {kind}" for kind, each in flags.items()),
+        f"Read {output.folder / 'report.html'} before you upload that, or feedback.zip.",
+    ]
+    print(*map(printable, lines), sep="\n", file=sys.stderr)
+
+
+def _points_file(job: Job, output: Output) -> Path | None:
+    """Or else the one that the last run had, so that no mark given by hand is dropped."""
+    if job.points or (earlier := output.recall("points")):
+        return job.points or Path(str(earlier))
+    return own if (own := output.folder / "points.csv").exists() else None
+
+
+def _lesson(word: str, terms: Terms) -> str:
+    for lesson in terms.lessons:
+        if word == lesson or word.zfill(2) == lesson.partition("-")[0]:
+            return lesson
+    raise ValueError(f"There is no lesson {word!r}. Choose from: {', '.join(terms.lessons)}.")
+
+
+def _ready(submissions: list[Submission], job: Job) -> list[Submission]:
+    if not submissions:
+        raise ValueError(f"There are no notebooks in {job.source}.")
+    if not job.unconfined:
+        require_confinement()
+    return submissions
+
+
+def _seed_from(found: Mapping[Submission, str]) -> str:
+    """No student can know it beforehand, and the same class gets the same cases again."""
+    return digests.digest(*found.values())[:12]
+
+
+def _course() -> str:
+    """An update may change the checks."""
+    code = [(Path(__file__).parents[2] / n).rglob("*.py") for n in ("course_lib", "course_tools")]
+    return digests.of_files([*code[0], *code[1], *COURSE.glob("solutions/*.ipynb")])
+
+
+def _run(
+    submissions: Sequence[Submission],
+    terms: Terms,
+    job: Job,
+    marker: Callable[[Submission, Terms], list[Marked]],
+) -> Results:
+    """Write CSV on standard output as it comes, unless that would only flood a terminal."""
+    table, results = csv.writer(sys.stdout, lineterminator="\n"), {}
+    wanted = not (job.output and sys.stdout.isatty())
+    table.writerows([COLUMNS] * wanted)
+    with closing(mark_all(submissions, terms, job.jobs, marker)) as marked:
+        for one, results[one] in marked:
+            with tqdm.external_write_mode():  # the rows may go to the same terminal
+                table.writerows(rows_of(one.name, results[one]) if wanted else [])
+    print(summary_of(results), file=sys.stderr)
+    return results
+
+
+def _names(scores: Sequence[Score], roster: Roster) -> list[str]:
+    """Of those who can be given a mark by hand. Two who share a name go by their ids."""
+    names = [person.name for person in roster.people]
+    people = [
+        score.student.person for score in scores if score.graded and not score.student.unclear
+    ]
+    return [p.name if names.count(p.name) == 1 else p.lms_id or p.ids[0] for p in people]

@@ -1,0 +1,120 @@
+"""Nobody vanishes, and no zip file does harm."""
+
+import pytest
+
+from course_tools.grading.notebooks import Cell
+from course_tools.grading.published import question_of, written_answer
+from course_tools.grading.submissions import submissions_in
+from course_tools.lms import downloads
+from course_tools.lms.downloads import opened
+
+WORK = ["from course_lib.search import minimax\nimport helpers"]
+
+
+@pytest.fixture
+def found(tmp_path, fill):
+    def found(files, about=lambda one: one.owner, source="in"):
+        fill(tmp_path, {"in.zip": files} if source == "in.zip" else {})
+        fill(tmp_path / "in", files if source == "in" else {})
+        with opened(tmp_path / source) as download:
+            return {one.name: about(one) for one in submissions_in(download)}
+
+    return found
+
+
+@pytest.mark.parametrize("source", ["in", "in.zip"])
+@pytest.mark.parametrize("around", ["", "hw1/", "autumn/hw1/"])
+def test_every_kind_of_hand_in_has_a_row_however_deep_the_class_lies(found, around, source):
+    files = {"ada.ipynb": WORK, "bob_minimax.py": "", "cy.pdf": "", "di_helpers.py": ""}
+    files |= {"ed/notes.txt": "", "flo.zip": {"03/work.ipynb": WORK, "03/helpers.py": ""}}
+    owners = found(
+        {around + n: c for n, c in (files | {"ada_helpers.py": ""}).items()}, source=source
+    )
+    assert list(owners.values()) == [around + name.removesuffix("/notes.txt") for name in files]
+    assert f"{around}flo.zip/03/work.ipynb" in owners
+
+
+def test_a_students_folder_is_one_students(found):
+    files = dict.fromkeys(["ada/03.ipynb", "ada/04.ipynb", "ada/essay.pdf", "bob/x/03.ipynb"], WORK)
+    others = {"ada/essay.pdf": "", "ada/data/games.txt": "", "ada/helpers.py": "", "bob/a.npz": ""}
+    assert list(found(files | others).values()) == ["ada", "ada", "ada", "bob"]
+
+
+def told(one):
+    return *vars(one.hand_in.sender).values(), one.hand_in.late, *one.belongings("").files
+
+
+@pytest.mark.parametrize("source", ["in", "in.zip"])
+def test_each_lms_name_gives_its_sender_and_their_files_as_they_were(found, source):
+    files = {
+        "doejane_LATE_12_45_hw_1_2-1.ipynb": WORK,
+        "doejane_LATE_12_46_helpers-1.py": "",
+        "anon_aB3xZ_47_hw.ipynb": WORK,
+        "libo_13_text.html": "",
+        "Zoë Müller_321_assignsubmission_file/hw.ipynb": WORK,
+        "Zoë Müller_321_assignsubmission_file/helpers.py": "",
+        "Bo Li_322_assignsubmission_file_/photo.jpg": "",
+        "Al Roy_323_assignsubmission_file_hw.ipynb": WORK,
+        "Al Roy_323_assignsubmission_file_helpers.py": "",
+    }
+    assert list(found(files, told, source).values()) == [
+        ("Moodle", "Al Roy", "323", False, "helpers.py"),
+        ("Canvas", "anon_aB3xZ", "", False),
+        ("Moodle", "Bo Li", "322", False),
+        ("Canvas", "doejane", "12", True, "helpers.py"),
+        ("Canvas", "libo", "13", False),
+        ("Moodle", "Zoë Müller", "321", False, "helpers.py"),
+    ]
+
+
+def test_a_date_in_a_name_is_no_canvas_id(found):
+    files = {"ada_12_29_hw.ipynb": WORK, "bob_12_29_hw.ipynb": WORK}
+    assert found(files, lambda one: one.hand_in) == dict.fromkeys(files)
+
+
+BAD_ZIPS = [
+    ({"../out.ipynb": WORK}, "leaves its folder"),
+    ({"a\\..\\..\\out.ipynb": WORK}, "leaves its folder"),
+    ({"/out.ipynb": WORK}, "leaves its folder"),
+    ({"C:out.ipynb": WORK}, "leaves its folder"),
+    ({"big.bin": bytes(2_000_000)}, "more than 1 MB"),
+    ({str(n): "" for n in range(11)}, "more than 10 files"),
+    ({"a": "", "a/b": ""}, "two files by one name"),
+    (b"PK\x03\x04 cut short", "damaged"),
+]
+
+
+@pytest.mark.parametrize(("content", "why"), BAD_ZIPS, ids=range(len(BAD_ZIPS)))
+def test_a_bad_zip_is_refused_whole_or_costs_only_its_sender(
+    content, why, found, tmp_path, monkeypatch, refused
+):
+    for limits in "_DOWNLOAD", "_HAND_IN":
+        monkeypatch.setattr(downloads, limits, (1, 10))
+    troubles = found({"ada_1_2_hw.zip": content, "bob_3_4_hw.ipynb": WORK}, lambda one: one.trouble)
+    assert why in troubles["ada_1_2_hw.zip"] and troubles["bob_3_4_hw.ipynb"] == ""
+    assert why in refused("grade", tmp_path / "in/ada_1_2_hw.zip", "--output", tmp_path / "out")
+    assert [path.name for path in tmp_path.iterdir()] == ["in"]
+
+
+ASKED = f"## In your own words\n\n{question_of('03-minimax').asked}\n\n"
+STUB = "*Double-click here and write your answer.*"
+OTHER = f"# 04 · Alpha-beta\n\n## In your own words\n\n{question_of('04-alpha-beta').asked}\n\nNo."
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [ASKED + "Both are."],
+        [ASKED + STUB, "Both are."],
+        [ASKED + "Both are.\n" + STUB, Cell(True, "print(1)")],
+        [ASKED + STUB, Cell(True, "# Both are.")],
+        ["## In your own words\n\n*5 minutes.* An older question?\n\nBoth are."],
+        [Cell(True, "x = 1"), "Both are.", Cell(True, "")],
+        [ASKED + "Both are.", OTHER],
+        [OTHER, ASKED + "Both are."],
+    ],
+)
+def test_a_written_answer_is_found_wherever_it_was_typed(cells):
+    cells = [Cell(False, cell) if isinstance(cell, str) else cell for cell in cells]
+    assert written_answer("03-minimax", cells) == "Both are."
+    assert written_answer("03-minimax", [Cell(False, ASKED + STUB)]) == ""
