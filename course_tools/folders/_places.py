@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from course_tools._course import FOLDERS, MANIFEST, is_checkout
+from course_tools.folders._handout_file import is_unpacked
 from course_tools.folders._selection import lesson_names, lists_in, selection_for
 
 HOME_FOLDER = "your-move-work"
@@ -44,7 +45,7 @@ def refuse_bad_places(course: Path, folder: Path) -> None:
 
 def refuse_near_misses(course: Path, folder: Path) -> None:
     """Start no new working folder where the learner must have meant a folder nearby."""
-    if _is_working_folder(course, folder):
+    if is_working_folder(course, folder):
         return
     for outer in _working_folders_around(course, folder):
         among_lessons = any(folder.is_relative_to(outer / name) for name in FOLDERS)
@@ -54,14 +55,15 @@ def refuse_near_misses(course: Path, folder: Path) -> None:
                 f"  {lab_command(outer)}"
             )
     for inner in itertools.islice(_folders_below(folder), 5000):  # it may be a whole disk
-        if lists_in(inner) or (_is_working_folder(course, inner) and selection_for(course, inner)):
+        listed = lists_in(inner) or is_unpacked(inner)
+        if listed or (is_working_folder(course, inner) and selection_for(course, inner)):
             raise ValueError(
                 f"{folder} is no working folder, but holds a handout. Open that with:\n"
                 f"  {lab_command(inner)}"
             )
 
 
-def _is_working_folder(course: Path, folder: Path) -> bool:
+def is_working_folder(course: Path, folder: Path) -> bool:
     """Copying can lose the manifest, and a handout's list alone may be a stray download."""
     if os.path.isfile(folder / MANIFEST):
         return True
@@ -74,7 +76,7 @@ def _is_working_folder(course: Path, folder: Path) -> bool:
 def _working_folders_around(course: Path, start: Path) -> Iterator[Path]:
     """The nearest first. What is in a clone belongs to no folder outside it."""
     around = itertools.takewhile(lambda folder: not is_checkout(folder), (start, *start.parents))
-    return (folder for folder in around if _is_working_folder(course, folder))
+    return (folder for folder in around if is_working_folder(course, folder))
 
 
 def _folders_below(top: Path) -> Iterator[Path]:

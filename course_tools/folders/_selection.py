@@ -89,15 +89,21 @@ def _read_list(path: Path, names: list[str]) -> Selection:
         raise ValueError(f"{path} is damaged ({error}). {way_out}") from None
     match found:
         case {"lessons": list(lessons), "solutions": list(solutions)}:
-            try:
-                return Selection(
-                    frozenset(lesson_named(str(word), names) for word in lessons),
-                    frozenset(lesson_named(str(word), names) for word in solutions),
-                )
-            except ValueError as error:
-                advice = "Correct the list or, if the lesson is a new one, update the course."
-                raise ValueError(f"In {path}, {error}\n{advice}") from None
+            return selection_of(lessons, solutions, names, path)
     raise ValueError(f'{path} is damaged: it needs lists of "lessons" and "solutions". {way_out}')
+
+
+def selection_of(
+    lessons: list[str], solutions: list[str], names: list[str], source: Path
+) -> Selection:
+    try:
+        return Selection(
+            frozenset(lesson_named(str(word), names) for word in lessons),
+            frozenset(lesson_named(str(word), names) for word in solutions),
+        )
+    except ValueError as error:
+        advice = "If the lesson is a new one, update the course. If not, correct the list."
+        raise ValueError(f"In {source}, {error}\n{advice}") from None
 
 
 def write_selection(folder: Path, selection: Selection) -> None:

@@ -14,6 +14,7 @@ from course_tools.folders._selection import (
     selection_for,
     write_selection,
 )
+from course_tools.folders.choice import is_lesson
 from course_tools.folders.working_folder import news, update_folder
 
 
@@ -21,9 +22,9 @@ def hand_out(course: Path, folder: Path, words: Sequence[str], solutions: bool =
     """Add the lessons that `words` name to the handout in `folder`, which is made if need be."""
     folder = folder.expanduser().resolve()
     refuse_bad_places(course, folder)
-    names = lesson_names(course)
-    if not folder.exists() and folder.name in {*names, *(name.split("-")[0] for name in names)}:
+    if not folder.exists() and is_lesson(course, folder.name):
         raise ValueError(f"Name the folder first, as in: yourmove handout class {folder.name}")
+    names = lesson_names(course)
     chosen = frozenset(lesson_named(word, names) for word in words)
     # In this order, since another command that is at work here writes its list first.
     if any((folder / name).exists() for name in FOLDERS) and not selection_for(course, folder):
@@ -40,7 +41,6 @@ def hand_out(course: Path, folder: Path, words: Sequence[str], solutions: bool =
     print(f"Lessons: {', '.join(sorted(after.lessons))}")
     print(f"Solutions: {', '.join(sorted(after.solutions)) or 'none'}")
     print(*news(folder, update), sep="\n")
-    print("Give each student a copy of the folder. They open it with: yourmove lab FOLDER")
 
 
 @contextmanager

@@ -5,17 +5,21 @@ import socket
 import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
+from zipfile import is_zipfile
 
 from jupyterlab.commands import get_app_dir
 from jupyterlab.labapp import LabApp
 
-from course_tools._course import COURSE, MANIFEST
+from course_tools._course import COURSE, MANIFEST, is_checkout
+from course_tools.folders._handout_file import is_unpacked
 from course_tools.folders._places import (
     HOME_FOLDER,
     default_folder,
+    is_working_folder,
     refuse_bad_places,
     refuse_near_misses,
 )
+from course_tools.folders._received import take_in
 from course_tools.folders._server import FOLDER_SETTINGS, serve
 from course_tools.folders.working_folder import news, update_folder
 
@@ -33,16 +37,26 @@ _SETTINGS = {
 
 
 def open_lab(words: Sequence[str]) -> None:
-    """Run JupyterLab until it is shut down. `words` are a folder, if any, and its options."""
-    folder, options = _read_words([word for word in words if word != "--newer"])
+    """Run JupyterLab until it is shut down. `words` are a folder, handouts and options."""
+    folder, handouts, options = _read_words([word for word in words if word != "--newer"])
     refuse_bad_places(COURSE, folder)
     refuse_near_misses(COURSE, folder)
-    if "--newer" in words:
-        _fetch_newer(folder)
-        return
     _refuse_bad_port(options)
-    lines = news(folder, update_folder(COURSE, folder))
-    print(f"Your working folder is {folder}", *lines, sep="\n")
+    newer = "--newer" in words
+    if newer and not handouts and not (folder / "notebooks").is_dir():
+        raise ValueError(f"{folder} is not a working folder. Name the one that you work in.")
+    lines = [line for handout in handouts for line in take_in(COURSE, folder, handout)]
+    if is_unpacked(folder) and not handouts:  # the learner extracted one over their folder
+        try:
+            lines = take_in(COURSE, folder, folder)
+        except ValueError as error:
+            lines = [f"The handout that was unpacked in {error}"]
+    update = update_folder(COURSE, folder, newer)
+    print(f"Your working folder is {folder}", *lines, *news(folder, update), sep="\n")
+    if newer:  # start no server: the learner is likely to have one open already
+        if not update.beside:
+            print("You have the newest version of every file.")
+        return
     other = Path.home() / HOME_FOLDER
     if folder == COURSE / "my-work" and (other / MANIFEST).is_file():
         print(f"You have another working folder in {other}. To open that one, name it.")
@@ -57,23 +71,13 @@ def open_lab(words: Sequence[str]) -> None:
     serve(argv)
 
 
-def _fetch_newer(folder: Path) -> None:
-    """Start no server: the learner is likely to have one open already."""
-    if not (folder / "notebooks").is_dir():
-        raise ValueError(f"{folder} is not a working folder. Name the one that you work in.")
-    update = update_folder(COURSE, folder, newer=True)
-    print(*news(folder, update), sep="\n")
-    if not update.beside:
-        print("You have the newest version of every file.")
-
-
 def _setting(option: str) -> str:
     """The name notebook_dir, for both --notebook-dir and --NotebookApp.notebook_dir."""
     return option.lstrip("-").split(".")[-1].replace("-", "_")
 
 
-def _read_words(words: Sequence[str]) -> tuple[Path, dict[str, str | None]]:
-    """Tell the folder from an option's value, as in "--no-browser work --port 9000"."""
+def _read_words(words: Sequence[str]) -> tuple[Path, list[Path], dict[str, str | None]]:
+    """Tell the folder, handouts and options' values apart, as in "work a.zip --port 9000"."""
     folders = []
     options: dict[str, str | None] = {}
     rest = iter(words)
@@ -89,12 +93,30 @@ def _read_words(words: Sequence[str]) -> tuple[Path, dict[str, str | None]]:
             options[option] = value
         else:
             options[option] = None if option.lstrip("-") in LabApp.flags else next(rest, None)
-    places = {Path(os.path.expanduser(folder)).resolve() for folder in folders}
+    # People leave out the quotes around "class 2", and Windows hides the ending of "class.zip".
+    joined = os.path.expanduser(" ".join(folders))
+    if folders and (meant := next(filter(os.path.exists, [joined, f"{joined}.zip"]), None)):
+        folders = [meant]
+    paths = [Path(os.path.expanduser(folder)).resolve() for folder in folders]
+    handouts = list(filter(_is_handout, paths or [Path.cwd()]))
+    places = set(paths) - set(handouts)
     if len(places) > 1:
         raise ValueError(
             f"Name one folder, not {' and '.join(folders)}. Put a name with spaces in quotes."
         )
-    return places.pop() if places else default_folder(COURSE), options
+    return places.pop() if places else default_folder(COURSE), handouts, options
+
+
+def _is_handout(path: Path) -> bool:
+    """A handout file, or the folder that a browser unpacked it to."""
+    if path.is_dir():
+        return is_unpacked(path) and not (is_working_folder(COURSE, path) or is_checkout(path))
+    if path.suffix.lower() == ".zip" and not path.exists():
+        raise ValueError(
+            f"There is no file {path}. Put a name with spaces in quotes. "
+            "If your browser unpacked the download, name the folder that it made."
+        )
+    return path.suffix.lower() == ".zip" or (path.is_file() and is_zipfile(path))
 
 
 def _refuse_bad_port(options: dict[str, str | None]) -> None:

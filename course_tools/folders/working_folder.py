@@ -14,6 +14,7 @@ from pathlib import Path, PurePosixPath
 from course_lib._files import text_of, write_atomically
 from course_tools.folders._manifest import read_manifest, write_manifest
 from course_tools.folders._places import lab_command, refuse_bad_places
+from course_tools.folders._received import received_files
 from course_tools.folders._selection import (
     HANDOUT,
     NOTEBOOK_LINK,
@@ -32,7 +33,7 @@ class Update:
     added: list[str] = field(default_factory=list)
     refreshed: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)
-    """Files that the learner touched, and of which the course has a newer version."""
+    """Files that the learner touched, and of which there is a newer version."""
     only_run: list[str] = field(default_factory=list)
     """Those of `kept` in which the learner changed no cell."""
     beside: list[str] = field(default_factory=list)
@@ -42,7 +43,8 @@ class Update:
 def update_folder(course: Path, folder: Path, newer: bool = False) -> Update:
     """Copy the notebook folders of `course` to `folder`, never over a file that was touched.
 
-    With `newer`, the newer version of such a file is put beside it.
+    With `newer`, the newer version of such a file is put beside it. The files of a handout that the
+    folder has taken in stand in for the course's.
     """
     refuse_bad_places(course.resolve(), folder.resolve())
     selection = selection_for(course, folder)
@@ -51,8 +53,8 @@ def update_folder(course: Path, folder: Path, newer: bool = False) -> Update:
     write_manifest(folder, manifest)  # now, or a copy cut short would look like a handout
     written, editions, beside = manifest.files, manifest.editions, manifest.beside
     update = Update()
-    for name, content in selected_files(course, selection).items():
-        target, edition = folder / name, _edition(content)
+    for name, content in (selected_files(course, selection) | received_files(folder)).items():
+        target, edition = folder / name, edition_of(content)
         present = _content(target)
         if present == content:
             pass
@@ -63,7 +65,7 @@ def update_folder(course: Path, folder: Path, newer: bool = False) -> Update:
             write_atomically(target, content)
             update.refreshed.append(name)
         else:
-            theirs = None if present is None else _edition(present)
+            theirs = None if present is None else edition_of(present)
             if theirs == edition or written.get(name) == _hash(content):
                 editions[name] = edition
             elif edition in (editions.get(name), beside.get(name)):
@@ -90,7 +92,7 @@ def news(folder: Path, update: Update) -> list[str]:
     if update.beside:
         lines += ["The newer versions, beside yours:", *(f"  {name}" for name in update.beside)]
     if update.kept:
-        lines.append("The course has a newer version of these. Yours stay as you left them:")
+        lines.append("There is a newer version of these. Yours stay as you left them:")
         for name in update.kept:
             lines.append(f"  {name}" + " (you changed no cell)" * (name in update.only_run))
         lines.append("To put the newer ones beside yours, run this in JupyterLab's terminal:")
@@ -108,7 +110,7 @@ def _put_beside(folder: Path, name: str, content: bytes) -> str:
     return free
 
 
-def _edition(content: bytes) -> str:
+def edition_of(content: bytes) -> str:
     """A hash that running a notebook leaves alone, as does a handout's adding of links.
 
     Empty cells don't count, since running the last cell adds one.

@@ -1,7 +1,8 @@
 """What people made with the first release opens whole.
 
-Never edit the archive. That release's own commands made it, from its lessons cut short:
+Never edit the archives. That release's own commands made the first, from its lessons cut short:
 a working folder with `negamax` answered and passed, a handout, and ten games.
+`yourmove handout` made the other, with an edited exercise, an added notebook and its data.
 """
 
 import json
@@ -73,3 +74,12 @@ def test_records_load_replay_and_can_be_added_to(made):
         assert record.reason != "finished" or winner(end) == record.winner
     added = match("xnos", "random", "random", 2, record=path).games
     assert load_records(path) == [*records, *added]
+
+
+def test_a_handout_file_of_format_1_is_taken_in(tmp_path):
+    file = Path(__file__).with_name("handout-format-1.zip")
+    assert main(["lab", str(tmp_path), str(file), "--newer"]) == 0
+    assert stems(tmp_path / "notebooks") == {"00-start-here", "01-games", "03-minimax", "welcome"}
+    assert stems(tmp_path / "solutions") == {"01-games"}
+    assert "Due on Friday" in (tmp_path / ANSWERED).read_text("utf-8")
+    assert (tmp_path / "notebooks/data/odds.csv").read_text() == "move,wins\nb2,7\n"
