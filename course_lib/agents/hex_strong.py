@@ -9,7 +9,7 @@ from itertools import count
 from time import monotonic
 from typing import Annotated
 
-from course_lib.agents.clock import MAX_SECONDS, SHOW_SECONDS, Seconds, seconds_for_move
+from course_lib.agents.clock import SHOW_SECONDS, Seconds, seconds_for_move
 from course_lib.game import Move, Turn
 from course_lib.games import Hex
 
@@ -19,7 +19,7 @@ def hex_strong(
     turn: Turn,
     *,
     iterations: Annotated[int | None, 1, 10**7] = None,
-    max_seconds: Seconds = MAX_SECONDS,
+    max_seconds: Seconds = None,
 ) -> Move:
     """The best move after `iterations`, or fewer if the clock is short.
 

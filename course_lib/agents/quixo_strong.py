@@ -14,11 +14,11 @@ def quixo_strong(
     turn: Turn,
     *,
     positions: Annotated[int, 1, 10**7] = 30_000,
-    max_seconds: Seconds = MAX_SECONDS,
+    max_seconds: Seconds = None,
 ) -> Move:
     """The best move of the deepest search that fits in `positions`, or in a share of the clock."""
-    seconds = seconds_for_move(turn, max_seconds / 2)  # a move may take two searches
-    if turn.seconds_per_move is not None:
+    seconds = seconds_for_move(turn, (MAX_SECONDS if max_seconds is None else max_seconds) / 2)
+    if turn.seconds_per_move is not None:  # a move takes two searches only if it may circle
         may_circle = not set(turn.history).isdisjoint(map(position.play, position.moves()))
         seconds = seconds_for_move(turn, max_seconds) / (2 if may_circle else 1)
 

@@ -3,7 +3,7 @@
 from math import inf
 from typing import Annotated
 
-from course_lib.agents.clock import MAX_SECONDS, Seconds, seconds_for_move
+from course_lib.agents.clock import Seconds, seconds_for_move
 from course_lib.agents.quoridor_simple import walk
 from course_lib.game import Move, Turn
 from course_lib.games import Quoridor
@@ -40,13 +40,13 @@ def quoridor_classic(
     second_depth: _Depth = 5,
     l_until: _Count = 7,
     t_until: _Count = 4,
-    narrow_below: Seconds = 30,
-    shallow_below: Seconds = 15,
+    narrow_below: Annotated[float, 0, 10**6] = 30,
+    shallow_below: Annotated[float, 0, 10**6] = 15,
     shallow_by: _Count = 2,
-    walk_below: Seconds = 2,
+    walk_below: Annotated[float, 0, 10**6] = 2,
     rush: bool = False,
     reed: bool = False,
-    max_seconds: Seconds = MAX_SECONDS,
+    max_seconds: Seconds = None,
 ) -> Move:
     """The best candidate at a fixed depth. A `depth` above 0 stands for both players' depths.
 

@@ -3,7 +3,7 @@
 from math import inf, sqrt
 from typing import Annotated
 
-from course_lib.agents.clock import MAX_SECONDS, Seconds, seconds_for_move
+from course_lib.agents.clock import Seconds, seconds_for_move
 from course_lib.agents.quoridor_simple import walk
 from course_lib.game import Move, Turn
 from course_lib.games import Quoridor
@@ -18,7 +18,7 @@ def quoridor_strong(
     turn: Turn,
     *,
     positions: Annotated[int, 1, 10**7] = POSITIONS,
-    max_seconds: Seconds = MAX_SECONDS,
+    max_seconds: Seconds = None,
 ) -> Move:
     """The best move of the deepest search that fits in `positions`, or in a share of the clock."""
     if seconds_for_move(turn) == 0 or _decided(position):
@@ -27,7 +27,7 @@ def quoridor_strong(
 
 
 def think(
-    position: Quoridor, turn: Turn, positions: int = POSITIONS, max_seconds: float = MAX_SECONDS
+    position: Quoridor, turn: Turn, positions: int = POSITIONS, max_seconds: Seconds = None
 ) -> Deepest:
     """The bot's search, with the value and the depth that it reached."""
     choices = _choices(position, turn)

@@ -5,7 +5,7 @@ from math import sqrt
 from time import monotonic
 from typing import Annotated, Any, Literal
 
-from course_lib.agents.clock import MAX_SECONDS, SHOW_SECONDS, Seconds, seconds_for_move
+from course_lib.agents.clock import SHOW_SECONDS, Seconds, seconds_for_move
 from course_lib.game import Agent, Move, Position, Turn, has_chance, refuse_chance
 from course_lib.search.mcts import (
     Node,
@@ -35,7 +35,7 @@ def mcts_bot(
     reuse: bool = False,
     rave: Annotated[float, 0, 10**6] = 0,
     solver: bool = False,
-    max_seconds: Seconds = MAX_SECONDS,
+    max_seconds: Seconds = None,
 ) -> Move:
     """The root's best child after `iterations`, or fewer if the clock is short.
 

@@ -5,7 +5,7 @@ from math import inf
 from numbers import Integral, Real
 from typing import Annotated, Any
 
-from course_lib.agents.clock import MAX_SECONDS, Seconds, seconds_for_move
+from course_lib.agents.clock import Seconds, seconds_for_move
 from course_lib.game import WIN, Agent, Move, Position, Turn, child_of, evaluate, ordered_moves
 from course_lib.games import Quixo
 from course_lib.search import BUDGET, Solver, deepen_with_dice, lookahead, solve_quixo
@@ -39,7 +39,7 @@ def alphabeta_bot(
     turn: Turn,
     *,
     depth: Annotated[int, 0, 100] = 0,
-    max_seconds: Seconds = MAX_SECONDS,
+    max_seconds: Seconds = None,
 ) -> Move:
     """The best move as seen some plies ahead, by the position's own evaluation.
 
@@ -66,7 +66,7 @@ def expectiminimax_bot(
     turn: Turn,
     *,
     depth: Annotated[int, 0, 100] = 0,
-    max_seconds: Seconds = MAX_SECONDS,
+    max_seconds: Seconds = None,
 ) -> Move:
     """The move with the best average some decisions ahead, by the position's own evaluation.
 
@@ -88,7 +88,7 @@ def alphabeta_with(
     moves: Callable[[Any], Iterable[Move]] = ordered_moves,
     depth: int | None = None,
     positions: int | None = None,
-    max_seconds: float = MAX_SECONDS,
+    max_seconds: Seconds = None,
 ) -> Agent:
     """Make a bot that plays by `deepen`, with your evaluation, your order of moves, or both.
 
@@ -104,7 +104,7 @@ def alphabeta_with(
     for name, limit in ("depth", depth), ("positions", positions):
         if limit is not None and not (isinstance(limit, Integral) and limit >= 1):
             raise ValueError(f"{name} must be a whole number from 1 up, not {limit!r}.")
-    if not (isinstance(max_seconds, Real) and max_seconds >= 0):
+    if max_seconds is not None and not (isinstance(max_seconds, Real) and max_seconds >= 0):
         raise ValueError(f"max_seconds must be a number from 0 up, not {max_seconds!r}.")
 
     def bot(position: Position, turn: Turn) -> Move:

@@ -7,7 +7,7 @@ from math import inf
 from time import monotonic
 from typing import Annotated, Any
 
-from course_lib.agents.clock import MAX_SECONDS, SHOW_SECONDS, Seconds, seconds_for_move
+from course_lib.agents.clock import SHOW_SECONDS, Seconds, seconds_for_move
 from course_lib.game import Move, Position, Turn, refuse_chance
 
 _ITERATIONS = 600
@@ -31,7 +31,7 @@ def puct_bot(
     network: Annotated[Any, _from_file],
     iterations: Annotated[int | None, 1, _MOST_ITERATIONS] = None,
     c: Annotated[float, 0, 100] = 1.5,
-    max_seconds: Seconds = MAX_SECONDS,
+    max_seconds: Seconds = None,
 ) -> Move:
     """The most visited move after `iterations`, or fewer if the clock is short.
 

@@ -32,7 +32,7 @@ def test_a_built_in_bot_uses_all_its_time(monkeypatch, game, bot, module, clock)
 
 def test_only_a_limit_that_was_asked_for_cuts_the_time():
     turn = Turn(seconds_left=30, seconds_per_move=30)
-    assert (seconds_for_move(turn), seconds_for_move(turn, 2)) == (30, 2)
+    assert [seconds_for_move(turn, *limit) for limit in ([], [2], [10], [0])] == [30, 2, 10, 0]
 
 
 def test_a_bot_in_a_worker_is_told_the_time_at_every_move(tmp_path):
