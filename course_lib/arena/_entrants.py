@@ -1,10 +1,11 @@
 """Turning what people hand to a match into a start and labelled bots."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from concurrent import futures
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
+from itertools import chain, count
 from random import Random
 from typing import Any
 
@@ -47,7 +48,6 @@ def read_start(start: Position | str) -> tuple[Position, str | None]:
 
 
 def read_bots(entrants: Iterable[Entrant], start: Position) -> dict[str, Agent]:
-    """The bots by label. A label that is taken gets a number: "random", "random (2)"."""
     bots: dict[str, Agent] = {}
     for entrant in entrants:
         named = entrant if isinstance(entrant, Mapping) else {_name(entrant): entrant}
@@ -58,12 +58,14 @@ def read_bots(entrants: Iterable[Entrant], start: Position) -> dict[str, Agent]:
                 )
             if hasattr(bot, "no_dice"):
                 refuse_chance(start, str(name))
-            label, copies = str(name), 1
-            while label in bots:
-                copies += 1
-                label = f"{name} ({copies})"
-            bots[label] = _named(bot, start) if isinstance(bot, str) else bot
+            bots[unused(str(name), bots)] = _named(bot, start) if isinstance(bot, str) else bot
     return bots
+
+
+def unused(name: str, taken: Container[str]) -> str:
+    """A label that is taken gets a number: "random", "random (2)"."""
+    labels = chain([name], (f"{name} ({copy})" for copy in count(2)))
+    return next(label for label in labels if label not in taken)
 
 
 def _named(name: str, start: Position) -> Agent:

@@ -31,7 +31,7 @@ class Results:
         self.names = list(dict.fromkeys([*names, *played]))
         reruns = [line for _, lines in tables for line in lines]
         more = [f"There were reruns of {len(reruns) - 3} more pairings."] * (len(reruns) > 3)
-        self._notes = [*reruns[:3], *more, *notes]
+        self.notes = [*reruns[:3], *more, *notes]
         self._meetings: dict[tuple[str, str], list[GameRecord]] = {}
         self._played: dict[tuple[str, str | None], list[GameRecord]] = {}  # None is for anybody
         for game in self.games:
@@ -114,7 +114,7 @@ class Results:
         idle = [name for name in self.names if name not in names]
         return rows + [[name, "0", "0", "0", *"-" * (len(rows[0]) - 4)] for name in idle]
 
-    def _remarks(self) -> list[str]:
+    def remarks(self) -> list[str]:
         remarks = [f"{_games(len(self.games))}, {self.distinct:,} distinct."]
         if cut := sum(game.reason == "max plies" for game in self.games):
             remarks.append(f"{_games(cut)} reached the limit on plies, which counts as a draw.")
@@ -141,7 +141,7 @@ class Results:
             remarks.append(f"So it was for {len(repeated) - 3} more of the pairings.")
         if repeated:
             remarks.append("Repeats are no new evidence. A random opening would vary the games.")
-        return remarks + self._notes
+        return remarks + self.notes
 
     def __repr__(self) -> str:
         if len(self._by_game) > 1:
@@ -152,7 +152,7 @@ class Results:
             "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])])
             for row in rows
         ]
-        return "\n".join([*table, *map(printable, self._remarks())])
+        return "\n".join([*table, *map(printable, self.remarks())])
 
     def _repr_html_(self) -> str:
         def line(row: list[str], tag: str) -> str:
@@ -166,7 +166,7 @@ class Results:
             )
         head, *rows = self._rows()
         body = "".join(line(row, "td") for row in rows)
-        remarks = "<br>".join(as_html(printable(remark)) for remark in self._remarks())
+        remarks = "<br>".join(as_html(printable(remark)) for remark in self.remarks())
         return (
             f'<div class="tex2jax_ignore mathjax_ignore"><table style="margin-left: 0">'
             f"<thead>{line(head, 'th')}</thead><tbody>{body}</tbody></table><p>{remarks}</p></div>"

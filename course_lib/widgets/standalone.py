@@ -9,7 +9,7 @@ from course_lib.plots.png import SCREEN_DPI, page_size
 from course_lib.widgets._pictured import _NOTE, Pictured, _note
 from course_lib.widgets._view import _DARK_PAGE
 from course_lib.widgets.mcts_stepper import _MCTSPlayer
-from course_lib.widgets.replay import _Spectator
+from course_lib.widgets.replay import Replay, _Spectator
 from course_lib.widgets.stepper import _Player
 
 SCRIPTS = {
@@ -17,6 +17,7 @@ SCRIPTS = {
     "mcts": str(_MCTSPlayer._esm),
     "replay": str(_Spectator._esm),
 }
+film_of = Replay._film
 
 
 def styles(dark_page: str) -> str:

@@ -9,19 +9,22 @@ from pathlib import Path
 
 from course_lib._files import printable
 from course_lib._running.text import as_text
-from course_lib.agents import BOTS
 from course_lib.arena import (
     GameRecord,
     MatchInterrupted,
     RecordIncomplete,
     Results,
-    bots_in,
     load_records,
     round_robin,
 )
 from course_lib.game import Agent, chances
 from course_tools._cluster import dask_cluster
 from course_tools._terminal import progress_bar
+from course_tools.tournament.aliases import disguised
+from course_tools.tournament.entries import entries_in
+from course_tools.tournament.key import Key
+from course_tools.tournament.naming import is_a_bot, is_a_class, refuse_an_evaluation
+from course_tools.tournament.showing import Audience
 
 _OPTIONS = (
     "games",
@@ -43,7 +46,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     option(
         "game", nargs="?", metavar="GAME", help="such as tictactoe, mnk:5,5,4 or my_game.py:start"
     )
-    option("bots", nargs="*", metavar="BOT", help="a name, my_bot.py:choose, or a folder of bots")
+    option(
+        "bots",
+        nargs="*",
+        metavar="BOT",
+        help="a name, my_bot.py:choose, or a folder or zip of bots, such as Canvas's or Moodle's",
+    )
     option(
         "--games",
         type=int,
@@ -80,55 +88,95 @@ def add_arguments(parser: ArgumentParser) -> None:
     option("--record", metavar="FILE", help="add each game to this file as it finishes")
     option("--load", metavar="FILE", help="play nothing, and show the results in this file")
     option("--replay", type=int, metavar="N", help="with --load: show game N move by move")
+    option("--page", type=Path, metavar="FILE.html", help="write standings and replays to show")
+    option("--aliases", action="store_true", help="show made-up names in place of real ones")
+    option("--key", type=Path, metavar="FILE", help="who has which alias; default: aliases.csv")
 
 
 def run(args: Namespace) -> None:
     """Play the games that `args` asks for, or show those of a file."""
     options = {name: value for name in _OPTIONS if (value := getattr(args, name)) is not None}
+    key = Key(args.key or Path("aliases.csv")) if args.aliases or args.key else None
+    audience = Audience(args.game, key, args.page)
+    if args.page:
+        from course_tools.tournament.page import refuse_unless_free  # late: it is slow to import
+
+        refuse_unless_free(args.page)
     if args.load is not None:
         if args.bots or args.dask or options:
             raise ValueError("--load shows games already played, so it takes no bots or settings.")
-        return _show_file(args.load, args.replay, args.game)
+        return _show_file(args.load, args.replay, audience)
     if args.replay is not None:
         raise ValueError("--replay needs --load FILE, the file that holds the game.")
-    if not args.bots:
-        raise ValueError("Name a game and the bots, as in: yourmove match tictactoe random mcts")
+    if not args.bots or is_a_bot(args.game):
+        raise ValueError(
+            "Name a game first and then the bots, as in: yourmove match tictactoe random mcts"
+        )
     if args.dask and options.setdefault("jobs", -1) == 1:
         raise ValueError("--jobs 1 plays every game here. Leave it out to use the cluster.")
+    bots, late = _entrants(args, key)
     # A bot left waiting in input() would crash Python as it exits.
     keyboard, sys.stdin = sys.stdin, io.StringIO()
     try:
-        bots = [_entrant(name, args) for name in args.bots]
         with dask_cluster(args.dask) if args.dask else nullcontext(), progress_bar("games") as show:
             results = round_robin(args.game, bots, progress=show, **options)
-        print(results)
     except MatchInterrupted as interrupted:
-        print(f"\n{interrupted}", end="")
+        print("\nThe results so far:")
+        audience.show(interrupted.results, late)
         raise
     except RecordIncomplete as incomplete:
-        print(incomplete.results)
+        audience.show(incomplete.results, late)
         raise ValueError(incomplete.trouble) from None
     finally:
         sys.stdin = keyboard
+    audience.show(results, late)
 
 
-def _entrant(name: str, args: Namespace) -> str | dict[str, Agent]:
-    if name and name not in BOTS and Path(name).is_dir():
-        return bots_in(name, megabytes=args.megabytes, unconfined=args.unconfined)
-    return name
+def _entrants(args: Namespace, key: Key | None) -> tuple[list[str | dict[str, Agent]], list[str]]:
+    """The bots, and the names of those who were late."""
+    bots: list[str | dict[str, Agent]] = []
+    late = []
+    for name in args.bots:
+        if not is_a_class(name):
+            refuse_an_evaluation(name)
+            bots.append(name)
+            continue
+        entries = entries_in(Path(name).expanduser(), args.megabytes, args.unconfined)
+        if len(args.bots) == len(entries.bots) == 1:
+            lines = [f"It takes at least two bots, and {name} holds one.", *entries.remarks]
+            raise ValueError("\n".join(map(printable, lines)))
+        order = list(entries.bots)
+        if key:
+            aliases = key.aliases(order, entries=True)
+            if (args.games or 0) % 2:  # who begins the odd game would show whose name comes first
+                order.sort(key=aliases.__getitem__)
+        bots.append({label: entries.bots[label] for label in order})
+        late += entries.late
+    if key:  # a key that can't be read or written is refused before any game is played
+        key.aliases(name for name in bots if isinstance(name, str) and "." in name)
+    return bots, late
 
 
-def _show_file(path: str, number: int | None, game: str | None) -> None:
+def _show_file(path: str, number: int | None, audience: Audience) -> None:
     with warnings.catch_warnings(record=True, action="always") as caught:
         records = load_records(path)
     for warning in caught:
         print(warning.message, file=sys.stderr)
     if number is None:
-        print(Results(records))
-    elif 1 <= number <= len(records):
-        _replay(records[number - 1], game)
-    else:
+        if audience.page and len(tables := Results(records).by_game()) > 1:
+            if audience.game not in tables:
+                games = printable("; ".join(tables))
+                raise ValueError(f"A page shows one game. Name one of these as GAME: {games}")
+            records = list(tables[audience.game].games)
+        return audience.show(Results(records), loaded=records)
+    if audience.page:
+        raise ValueError("--replay shows one game in the terminal, so it takes no --page.")
+    if not 1 <= number <= len(records):
         raise ValueError(f"There is no game {number}: {path} holds {len(records)}, counted from 1.")
+    record = records[number - 1]
+    if audience.key:
+        record = disguised(record, audience.key.aliases(record.players))
+    _replay(record, audience.game)
 
 
 def _replay(record: GameRecord, game: str | None) -> None:

@@ -34,11 +34,25 @@ def test_a_match_is_printed_recorded_loaded_and_replayed(tmp_path, capsys):
         ("tictactoe random random --record .", "can't be written"),
         ("--load no-such-file", "can't be read"),
         ("--replay 1", "needs --load"),
+        ("random mcts", "Name a game first"),
+        ("class.zip random", "Name a game first"),
+        ("my_bot.py:choose random", "Name a game first"),
+        ("tictactoe no-such.zip", "no folder or zip file"),
     ],
 )
 def test_a_bad_command_gets_a_message(words, message, capsys):
     assert main(["match", *words.split()]) == 1
     assert message in capsys.readouterr().err
+
+
+def test_an_evaluation_is_refused_with_lines_that_make_a_bot_of_it(tmp_path, refused):
+    (file := tmp_path / "mine.py").write_text("def evaluate(position):\n    return 0\n")
+    for name in file, f"{file}:evaluate":
+        first, *lines = refused("match", "tictactoe", name, "random").splitlines()
+        assert f"name {file}:choose" in first
+    file.write_text("\n".join([file.read_text(), *map(str.strip, lines)]))
+    assert not match("tictactoe", str(file), "random", 1).games[0].forfeited
+    assert "Name a game first" in refused("match", file, "random")
 
 
 def test_the_command_exits_though_bots_refuse_to_stop(tmp_path):

@@ -17,7 +17,7 @@ from course_lib._running.job import Job
 from course_lib._running.worker import check_megabytes, require_confinement
 from course_lib._running.worker_bot import Recipe, WorkerBot
 from course_lib.agents import bot_by_name
-from course_lib.arena._entrants import Unloaded
+from course_lib.arena._entrants import Unloaded, unused
 from course_lib.game import Agent
 
 _PYTHON = re.compile(r"(.+)\.py(\.txt)?", re.I | re.S)
@@ -54,7 +54,7 @@ def bots_in(
     if not 0 < seconds <= math.inf:
         raise ValueError(f"seconds must be a number above 0, not {seconds!r}.")
     check_megabytes(megabytes)
-    found = _Search(path)
+    found = Search(path)
     if not found.entries:
         raise ValueError("\n".join([f"{folder} holds no entries.", *found.remarks()]))
     if not unconfined:
@@ -83,7 +83,7 @@ def _loaded_here(file: Path, seconds: float) -> Agent:
     return bot
 
 
-class _Search:
+class Search:
     """Sorts a folder into entries, their helpers, and the rest. It runs none of them."""
 
     def __init__(self, folder: Path) -> None:
@@ -109,11 +109,7 @@ class _Search:
         self.entries = dict(sorted(self.entries.items(), key=lambda entry: entry[1]))
 
     def _enter(self, name: str, file: Path) -> None:
-        label, copies = _readable(name), 1
-        while label in self.entries:
-            copies += 1
-            label = f"{_readable(name)} ({copies})"
-        self.entries[label] = file
+        self.entries[unused(_readable(name), self.entries)] = file
 
     def _belongings(self, file: Path) -> Belongings:
         others = [other for other in self.entries.values() if other != file]

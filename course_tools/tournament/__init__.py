@@ -1,0 +1,1 @@
+"""A class's tournament: its entries, their aliases, and the page to show."""
