@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +41,15 @@ def read_json(path: Path) -> Any:
     if level:
         raise too_deep
     return found
+
+
+@cache
+def optional_tasks(lesson: str) -> frozenset[str]:
+    """Those whose section in the exercises begins with "*Optional"."""
+    cells = json.loads((COURSE / "exercises" / f"{lesson}.ipynb").read_bytes())["cells"]
+    sections = re.split(r"^## .*\s*", "\n".join("".join(c["source"]) for c in cells), flags=re.M)
+    optional = "\n".join(section for section in sections if section.startswith("*Optional"))
+    return frozenset(re.findall(r'^check\("(\w+)"', optional, re.M))
 
 
 def is_checkout(folder: Path) -> bool:

@@ -8,7 +8,8 @@ from IPython.core.getipython import get_ipython
 from IPython.display import clear_output, display
 
 from course_lib.checks import Report
-from course_tools.tasks import optional_tasks, titles_by_lesson
+from course_tools._course import optional_tasks
+from course_tools.tasks import titles_by_lesson
 
 _STEP = os.environ.get("NBGRADER_EXECUTION")
 """nbgrader sets it to "autograde" or "validate". A failed check earns nothing without it too."""

@@ -8,10 +8,11 @@ import nbformat
 from nbformat import NotebookNode
 
 from course_lib._files import write_atomically
+from course_tools._course import optional_tasks
 from course_tools.authoring._notebook import label
 from course_tools.authoring.exercises import _code_stub, _with_stubs
 from course_tools.folders.choice import chosen_files, is_lesson
-from course_tools.tasks import optional_tasks, titles_by_lesson
+from course_tools.tasks import titles_by_lesson
 
 _CHECK = re.compile(r'check\("(\w+)", .*\)')
 _LOCAL_LINK = re.compile(r"\[([^\[\]]*)\]\(\.\./[^()]*\)")

@@ -18,11 +18,12 @@ COMMANDS = {
     "train": "teach a network a game by self-play",
     "serve": "referee one game of Quoridor between two clients on the network",
     "connect": "play Quoridor on a server",
-    "handout": "for instructors: put chosen lessons in a folder for a class",
+    "handout": "for instructors: pack chosen lessons and your edits as one file",
     "site": "for instructors: build the course as a website that needs no install",
     "nbgrader": "for instructors: write the exercises as assignments for nbgrader",
     "check": "run a notebook of exercises, and show the result of each task",
     "grade": "for instructors: turn a class's hand-ins into marks and feedback",
+    "templates": "for instructors: copy three private tasks to start from",
     "rerun": "for authors: run lessons and solutions, and save them clean",
     "exercises": "for authors: make exercises/ from solutions/",
 }

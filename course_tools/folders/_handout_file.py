@@ -30,10 +30,10 @@ Give the zip file, or this folder if your browser unpacked it, to your usual com
 
 None of your work is overwritten. Afterwards you can delete the download.
 """
-# Hidden, read by Jupyter or Python unasked, or no file's name on Windows.
+# Hidden, ours, read by Jupyter or Python unasked, or no file's name on Windows.
 _BAD_PART = re.compile(
     r'|\..*|.*[. ]|.*[\\:*?"<>|].*|(jupyter|ipython).*config.*|__pycache__'
-    r"|(con|prn|aux|nul|com\d|lpt\d)(\..*)?",
+    r"|.*yourmove-.*|course_(lib|tools).*|(con|prn|aux|nul|com\d|lpt\d)(\..*)?",
     re.IGNORECASE,
 )
 
@@ -50,9 +50,8 @@ class Handout:
 
 
 def may_carry(name: str) -> bool:
-    first, *rest = name.split("/")
-    plain = name.isprintable() and len(name.encode()) <= 200
-    return plain and first in FOLDERS and bool(rest) and not any(map(_BAD_PART.fullmatch, rest))
+    plain = name.isprintable() and len(name.encode()) <= 200 and name.lower() not in FOLDERS
+    return plain and not any(map(_BAD_PART.fullmatch, name.split("/")))
 
 
 def write_handout(path: Path, handout: Handout) -> None:

@@ -64,7 +64,7 @@ def pack(course: Path, folder: Path, output: Path | None, include: Sequence[Path
         print(f"  {name} ({note})")
     if left_out:
         print("Left out:", *_summary(left_out), sep="\n  ")
-        print("To send one as it is, have it in notebooks/ or exercises/, and add: --include PATH")
+        print("To send one as it is, add: --include PATH")
     print(f"Students open it with: yourmove lab {output.name}")
 
 
@@ -82,8 +82,6 @@ class _Packer:
     def add(self, name: str, unedited: str | None, withheld: bool) -> None:
         path, original = self.folder / name, self.given.get(name)
         asked = any(map(PurePosixPath(name).is_relative_to, self.asked_for))
-        if name.split("/")[0] not in FOLDERS:
-            raise HeldBack("it is not in notebooks/ or exercises/")
         if not may_carry(name):
             raise HeldBack("no handout may carry a file of this name")
         if original is None and not asked:
@@ -96,7 +94,8 @@ class _Packer:
             return
         if name.endswith(".ipynb"):
             if not asked and not name.startswith("solutions/"):
-                content, worked = without_answers(content, original, name.startswith("exercises/"))
+                exercise = not name.startswith("notebooks/")
+                content, worked = without_answers(content, original, exercise)
                 if worked and edition_of(content) in as_given:
                     raise HeldBack("you changed only the cells for answers")
                 note += "; the cells for answers are blank again" * worked
@@ -112,7 +111,7 @@ class _Packer:
             raise HeldBack(f"{private[0]!r} in a name suggests that it is private, or a draft")
         if (self.folder / name).is_symlink():
             raise HeldBack("it is a link")
-        inside = name.partition("/")[2]
+        inside = name.partition("/")[2] if name.split("/")[0] in FOLDERS else name
         if name.endswith(".ipynb") and "/" not in inside:
             return
         mention = rf"(?<![\w-]){re.escape(_composed(inside.removeprefix('data/')))}"
@@ -152,8 +151,8 @@ def _asked_for(folder: Path, include: Sequence[Path]) -> list[str]:
         if not found.exists():
             raise ValueError(f"There is no {path} to include.")
         found = found.parent.resolve() / found.name
-        if not any(found.is_relative_to(folder / part) for part in FOLDERS):
-            raise ValueError(f"To include {path}, first put it in {folder / 'notebooks'}.")
+        if folder not in found.parents:
+            raise ValueError(f"To include {path}, first put it in {folder}.")
         names.append(found.relative_to(folder).as_posix())
     return names
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from course_lib._running.confinement import explained
 from course_lib._running.worker import Lost, Overdue, Rights, Worker
+from course_tools.grading.results import Marked
 
 PATIENCE = 60
 """Seconds to read a notebook, or for a check, which stops a slow answer itself long before."""
@@ -30,6 +31,8 @@ class Terms:
     seed: str | None = None
     """Draws the unseen cases. With None, an answer gets only the notebook's check."""
     pictures: bool = False
+    untouched: dict[str, list[Marked]] = field(default_factory=dict)
+    """The results of files with no code of a student's, by their hashes."""
     cancelled: threading.Event = field(default_factory=threading.Event)
 
 

@@ -12,6 +12,7 @@ from course_lib._running.worker import Lost
 from course_tools.grading._kernel import PATIENCE, Kernel, Terms
 from course_tools.grading._run import Run
 from course_tools.grading._statements import Plans, Statement, statements_from
+from course_tools.grading.digests import of_files
 from course_tools.grading.notebooks import (
     Cell,
     is_script,
@@ -21,6 +22,7 @@ from course_tools.grading.notebooks import (
     tasks_in,
 )
 from course_tools.grading.published import (
+    is_untouched,
     published_answers,
     question_of,
     statements_of,
@@ -47,19 +49,27 @@ def mark(submission: Submission, terms: Terms) -> list[Marked]:
         refuse_unreadable(submission.path)
     except (ValueError, OSError) as error:
         return _unmarked("unreadable", getattr(error, "strerror", None) or str(error))
+    # Every whole working folder that is handed in has the same twenty untouched exercises.
+    if (content := of_files([submission.path])) in terms.untouched:
+        return terms.untouched[content]
     try:
         with closing(_Reader(terms)) as reader:
-            return _mark(submission, reader, terms)
+            cells = reader.cells(submission.path)
+            results = _mark(submission, cells, reader, terms)
     except _Unreadable as error:
         return _unmarked("unreadable", str(error))
+    if results[0].lesson and is_untouched(results[0].lesson, cells):
+        terms.untouched[content] = results
+    return results
 
 
 def _unmarked(verdict: str, why: str) -> list[Marked]:
     return [Marked("", [Mark("", verdict, why)])]
 
 
-def _mark(submission: Submission, reader: "_Reader", terms: Terms) -> list[Marked]:
-    cells = reader.cells(submission.path)
+def _mark(
+    submission: Submission, cells: list[Cell], reader: "_Reader", terms: Terms
+) -> list[Marked]:
     if not (lessons := recognise(cells, submission.path.name, terms.lessons, _comes_with)):
         return _unmarked("unrecognised", "It has none of the course's tasks.")
     own = reader.statements(cells)

@@ -15,6 +15,8 @@ from course_tools.grading._statements import Statement, statements_from
 from course_tools.grading.notebooks import Cell, read_cells
 
 _HEADING = re.compile(r"^#+ *In your own words.*", re.I | re.M)
+_CODE = "\0"  # stands for a cell of code
+_END = re.compile(rf"^# \d\d · |^##? [^{_CODE}]*{_CODE}", re.M)  # another lesson, or another task
 _STUB = re.compile(r"\*?Double-click here and write your answer\.?\*?|YOUR ANSWER HERE|<!--.*?-->")
 _ONE_AT_A_TIME = threading.Lock()  # parsing changes the whole process's filters of warnings
 _LONGEST = 5000  # characters of a written answer
@@ -43,6 +45,10 @@ def statements_of(folder: str, lesson: str) -> list[Statement]:
                 place, source, [p.facts for p in parse(place, source, compiler)]
             )
     return found
+
+
+def is_untouched(lesson: str, cells: Sequence[Cell]) -> bool:
+    return [c for c in cells if c.is_code] == [c for c in _cells("exercises", lesson) if c.is_code]
 
 
 def published_answers(lesson: str, tasks: Collection[str], own: Sequence[Statement]) -> set[str]:
@@ -92,7 +98,7 @@ def _answer(asked: str, cells: Sequence[Cell]) -> str:
 def _sections(cells: Sequence[Cell]) -> list[list[str]]:
     """The paragraphs under each heading "In your own words". An answer may be in a code cell."""
     text = "\n\n".join(_prose(cell.source) if cell.is_code else cell.source for cell in cells)
-    parts = [re.split(r"^# \d\d · ", part, flags=re.M)[0] for part in _HEADING.split(text)[1:]]
+    parts = [_END.split(part)[0].replace(_CODE, "") for part in _HEADING.split(text)[1:]]
     paragraphs = [re.split(r"\n\s*\n", _STUB.sub("", part)) for part in parts]
     return [[each.strip() for each in part if each.strip()] for part in paragraphs]
 
@@ -101,4 +107,4 @@ def _prose(code: str) -> str:
     """A code cell that is only comments, a string or plain sentences."""
     bare = re.sub(r"""^ *# ?|"{3}|'{3}""", "", code, flags=re.M)
     is_code = re.search(r"^(def|class|import|from|if|for) .*[:\w]$|^\w+( =|\()|^[%!]", code, re.M)
-    return "" if is_code else bare
+    return _CODE if is_code else bare

@@ -82,8 +82,12 @@ def _letter(score: Score, assignment: Assignment, in_full: InFull, with_marks: b
     results = {one: in_full(one) for one in student.submissions}
     notes = []
     if with_marks and score.mark is not None and not student.person.locked:
-        notes.append(f"Your mark is {number(score.mark)} out of {number(assignment.maximum)}.")
-        notes += ["Your instructor set it by hand."] * score.set_by_hand
+        earned, worth = sum(n.earned or 0 for n in score.lines), sum(n.worth for n in score.lines)
+        how = f"You earned {number(earned)} of the {number(worth)} points below."
+        how = "Your instructor set it by hand." if score.set_by_hand else how
+        notes.append(
+            f"Your mark is {number(score.mark)} out of {number(assignment.maximum)}. {how}"
+        )
     if with_marks and MARK in student.by_hand:
         notes.append(student.by_hand[MARK].comment)
     for one, lessons in results.items():

@@ -8,11 +8,12 @@ from course_tools.lms.matching import Directory
 from course_tools.lms.rosters import Roster
 from course_tools.lms.tables import number_in
 from course_tools.marks.feedback import can_be_sent
+from course_tools.marks.points import words_of
 from course_tools.marks.scores import Results, Score
 from course_tools.marks.students import senders_of
 
 KINDS = {
-    "Unmatched": "These files are in nobody's mark. Rename them, or give a final mark by hand.",
+    "Unmatched": "These files are in nobody's mark. Give their owner a final mark by hand.",
     "Unreadable": "These files could not be graded. With nothing else, a student has no mark.",
     "Missing": "The gradebook keeps what it had for these students.",
     "Waiting for you": "They get a mark once the points file has one for their written answer.",
@@ -45,7 +46,7 @@ def flags_of(scores: Sequence[Score], results: Results, roster: Roster) -> dict[
 def _on_the_files(score: Score, results: Results) -> Iterator[tuple[str, str]]:
     student, submissions = score.student, score.student.submissions
     if student.unclear:
-        yield "Unmatched", student.unclear
+        yield "Unmatched", f"{', '.join(one.name for one in submissions[:3])}: {student.unclear}"
     if not (submissions or student.person.locked):
         yield "Missing", "It has a mark by hand." * score.entered
     if student.person.late or any(one.hand_in and one.hand_in.late for one in submissions):
@@ -73,6 +74,9 @@ def _on_the_answers(score: Score) -> Iterator[tuple[str, str]]:
     marks = [line.mark for line in score.lines if line.mark]
     if score.mark is None and any(line.earned is None for line in score.lines):
         yield "Waiting for you", ""
+    for line in score.lines if score.graded else ():
+        if line.item == words_of(line.lesson) and line.worth and not (line.words or line.given):
+            yield "Other doubts", f"No written answer to {line.lesson} was found, so it earns 0."
     copied = [mark.task for mark in marks if mark.published]
     copied += ["the written answer"] * any(marked.published_words for _, marked in score.graded)
     lacking = [

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from course_lib._files import printable
+from course_tools._course import optional_tasks
 from course_tools.grading.results import Mark
 from course_tools.lms.tables import as_text, number_in, read_table
-from course_tools.tasks import optional_tasks, titles_by_lesson
+from course_tools.tasks import titles_by_lesson
 
 MARK = "final mark"
 """Stands for a task, in a row that gives a student's whole mark."""

@@ -19,7 +19,7 @@ from course_tools.site.pages import Page, lesson_page, opening_of, raw
 
 # The pages for the course's authors are left out. They quote solutions.
 MANUAL = {
-    "For instructors": "instructors website setup grading nbgrader confinement front-ends",
+    "For instructors": "instructors website setup grading marks nbgrader confinement front-ends",
     "Reference": (
         "glossary library own-game board watching arena measuring learning protocol figures"
     ),

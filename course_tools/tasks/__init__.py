@@ -6,7 +6,6 @@ cases for each, which only the grader tries: see `unseen.py`.
 
 import difflib
 import importlib
-import json
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -14,7 +13,6 @@ from pathlib import Path
 
 from course_lib._lessons import LESSONS
 from course_lib.checks.tasks import Task
-from course_tools._course import COURSE
 
 _NAME_AND_TITLE = re.compile(r'\bTask\(\s*"(\w+)",\s*"([^"]+)"')
 
@@ -37,15 +35,6 @@ def titles_by_lesson() -> dict[str, dict[str, str]]:
 def tasks_of(lesson: str) -> Sequence[Task]:
     tasks: Sequence[Task] = importlib.import_module(f"{__name__}.{module_of(lesson)}").TASKS
     return tasks
-
-
-@cache
-def optional_tasks(lesson: str) -> frozenset[str]:
-    """Those whose section in the exercises begins with "*Optional"."""
-    cells = json.loads((COURSE / "exercises" / f"{lesson}.ipynb").read_bytes())["cells"]
-    sections = re.split(r"^## .*\s*", "\n".join("".join(c["source"]) for c in cells), flags=re.M)
-    optional = "\n".join(section for section in sections if section.startswith("*Optional"))
-    return frozenset(re.findall(r'^check\("(\w+)"', optional, re.M))
 
 
 def task_named(name: str) -> Task:

@@ -14,10 +14,10 @@ import pytest
 from nbgrader.api import Gradebook
 from nbgrader.preprocessors import CheckCellMetadata, ClearSolutions
 
-from course_tools._course import COURSE, EDITION
+from course_tools._course import COURSE, EDITION, optional_tasks
 from course_tools.authoring.nbgrader import write_sources
 from course_tools.commands import main
-from course_tools.tasks import optional_tasks, titles_by_lesson
+from course_tools.tasks import titles_by_lesson
 
 LESSON = "03-minimax"
 NOISY = """import logging, sys, warnings

@@ -237,9 +237,9 @@ def test_what_is_private_stays_behind_and_is_listed(run):
         "notebooks/export.csv": "Student,ID,SIS Login ID",
         "notebooks/data/roster.csv": "",
         "notebooks/jupyter_server_config.py": "",
-        "people.csv": "",
     }
     others = {
+        "people.csv": "",
         "notebooks/data/people.csv.bak": "",
         "notebooks/hw1/jane/bot.py": "",
         "exercises/quiz-solutions.ipynb": "",
@@ -261,10 +261,19 @@ def test_what_is_private_stays_behind_and_is_listed(run):
     assert all(f"  {name} (" in left_out for name in [*named, *others, "notebooks/cut.ipynb"])
 
 
+def test_an_own_notebook_at_the_top_goes_with_the_files_that_it_names(run):
+    put("class/week1.ipynb", "import my_game")
+    put("class/my_game.py", "x")
+    run("handout", "class")
+    run("lab", "work", "class.zip")
+    assert sorted(carried()) == ["my_game.py", "week1.ipynb"]
+    assert Path("work/my_game.py").read_text() == "x" and Path("work/week1.ipynb").exists()
+
+
 def test_include_sends_a_file_or_a_folder_as_it_is(run, refused):
     edit(f"class/{EXERCISE}", 1, ANSWER)
     put("class/notebooks/boards/1.txt", "x")
-    put("class/top.txt", "x")
+    put("top.txt", "x")
     assert "only the cells for answers" in run("handout", "class") and not carried()
     run("handout", "class", "--include", EXERCISE, "--include", "class/notebooks/boards")
     assert carried() == {
@@ -289,7 +298,8 @@ def test_a_new_handout_and_solutions_need_lessons(run, refused):
 
 
 X = sha256(b"x").hexdigest()
-BAD_NAMES = ["../a", "/a", "notebooks/../../a", "notebooks/a\\b", "exercises/.progress/a", "a.py"]
+BAD_NAMES = ["../a", "/a", "notebooks/../../a", "notebooks/a\\b", "exercises/.progress/a", "a."]
+BAD_NAMES += ["yourmove-handout.json", "course_lib/game.py", "jupyter_server_config.json"]
 BAD_NAMES += [".jupyter/a", "notebooks/jupyter_config.py", "notebooks/NUL.txt", "notebooks"]
 
 
