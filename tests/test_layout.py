@@ -84,4 +84,4 @@ def test_a_board_loads_no_server():
 def test_a_check_loads_only_the_lesson_that_it_needs():
     loaded = loaded_by("from course_lib.checks import check; check('negamax', ...)")
     tasks = {name for name in loaded if name.startswith("course_tools.") and "._" not in name}
-    assert tasks == {"course_tools.tasks", "course_tools.tasks.minimax"}
+    assert tasks == {f"course_tools.tasks{name}" for name in ("", ".minimax", ".unseen")}
