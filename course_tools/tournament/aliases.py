@@ -63,4 +63,5 @@ def under_aliases(
             game = replace(game, game=None, start_text=f"own game {number}")
         hidden.append(disguised(game, aliases))
     hidden.sort(key=lambda game: sorted(game.players))
-    return Results(hidden, sorted({name for game in hidden for name in game.players}), notes)
+    names = {*aliases.values(), *(name for game in hidden for name in game.players)}
+    return Results(hidden, sorted(names), notes)

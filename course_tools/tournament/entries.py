@@ -4,7 +4,7 @@ import filecmp
 import os
 import shutil
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import groupby
@@ -48,12 +48,15 @@ def entries_in(source: Path, megabytes: int = 1000, unconfined: bool = False) ->
 
 
 def _is_from_an_lms(download: Download) -> bool:
-    """Beside bots with plain names, run_1_2_weights.npz only looks like one of Canvas's."""
-    kinds = {file.suffix.lower() for hand_in in download.hand_ins for file in hand_in.names}
-    if not download.named or kinds & {".py", ".zip"}:
-        return bool(download.named)
-    files = Search(_unwrapped(download.folder)).entries.values()
-    return all({file, *file.parents} & download.named for file in files)
+    """Among many bots with plain names, dora/run_1_2_old.py only looks like one of Canvas's."""
+    senders = len(download.hand_ins)
+    if not senders or len(_unnamed(download, _files_in(download.folder))) <= senders:
+        return senders > 0
+    return len(_unnamed(download, Search(_unwrapped(download.folder)).entries.values())) <= senders
+
+
+def _unnamed(download: Download, files: Iterable[Path]) -> list[Path]:
+    return [file for file in files if download.named.isdisjoint([file, *file.parents])]
 
 
 def _by_sender(download: Download, entries: Entries) -> Path:
@@ -61,12 +64,11 @@ def _by_sender(download: Download, entries: Entries) -> Path:
     stage = download.scratch / "entries"
     stage.mkdir()
     home = Path(os.path.commonpath([path.parent for path in download.named]))
-    for file in _files_in(download.folder):
-        if not {file, *file.parents} & download.named:
-            copy = stage / file.relative_to(home if home in file.parents else download.folder)
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            with suppress(PermissionError):
-                shutil.copyfile(file, copy, follow_symlinks=False)
+    for file in _unnamed(download, _files_in(download.folder)):
+        copy = stage / file.relative_to(home if home in file.parents else download.folder)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(PermissionError):
+            shutil.copyfile(file, copy, follow_symlinks=False)
     taken = {name.casefold() for path in stage.iterdir() for name in (path.name, path.stem)}
     for name, hand_in in _with_names(download.hand_ins, taken):
         entries.late += [name] * hand_in.late

@@ -2,6 +2,7 @@
 
 import os
 import time
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -70,7 +71,7 @@ def _cell(name: str) -> str:
 
 
 def _plain(cell: str) -> str:
-    return printable(cell).strip().removeprefix("'")
+    return unicodedata.normalize("NFC", printable(cell)).strip().removeprefix("'")
 
 
 def _for_the_owner(path: str, flags: int) -> int:

@@ -65,6 +65,7 @@ def write_page(
         standings=standings,
         few=len(standings) <= _FEW,
         cells=_cells(meetings, results, list(places)),
+        filmed={pair for pair in listed if any(story(game) in reels for game in listed[pair])},
         games=len(results.games),
         replays=replays,
         remarks=map(printable, results.remarks()),
@@ -122,7 +123,8 @@ def _on_replays(games: tuple[GameRecord, ...], replayed: int) -> str:
         return f"Every game{'' if replayed == len(games) else ' with a move in it'} has a replay."
     return (
         f"To keep the page small, {replayed:,} of the {len(games):,} games have a replay. "
-        "Neighbours in the standings and the top four come first, then each other pair in turn."
+        "Neighbours in the standings and the top four come first, then each other pair in turn. "
+        "A cell in bold has at least one."
     )
 
 

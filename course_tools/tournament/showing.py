@@ -12,6 +12,8 @@ from course_lib.games import game_by_name
 from course_tools.tournament.aliases import under_aliases
 from course_tools.tournament.key import Key
 
+_GUESSABLE = 10**9  # seeds below this
+
 
 @dataclass
 class Audience:
@@ -40,6 +42,8 @@ class Audience:
             _tell(line)
         if self.page and results.games:
             self._write(self.page, results, public)
+        elif self.page:
+            _tell("There are no games, so no page was written.")
 
     def _write(self, page: Path, results: Results, public: Results) -> None:
         from course_tools.tournament.page import write_page  # late: the board is slow to import
@@ -56,8 +60,14 @@ class Audience:
                 "For replays, name the game too, as in: yourmove match my_game.py:start --load ..."
             )
         title = (type(start).__name__ if start is not None else "our game") if own else str(name)
+        _tell("Drawing the replays, which can take a minute.")
         replays = write_page(page, public, printable(title), start, _tell)
         _tell(f"Wrote {page.name}. {replays}")
+        if self.key and first.seed is not None and abs(first.seed) < _GUESSABLE:
+            _tell(
+                "Before you hand out the file: the seed and the real names decide all chance, so "
+                "its replays could be traced to names. A long, secret --seed prevents that."
+            )
 
 
 def _notes(results: Results, aliases: dict[str, str]) -> list[str]:

@@ -58,6 +58,14 @@ def test_the_order_of_the_real_names_leaves_no_trace(shown, read_page):
     assert seen[0] == seen[1]
 
 
+@pytest.mark.parametrize("seed, warned", [(0, True), (73019284655, False)])
+def test_a_seed_that_could_be_guessed_is_pointed_out_and_never_shown(
+    shown, read_page, seed, warned
+):
+    out = shown(f"tictactoe random random --games 2 --seed {seed} --aliases --page class.html")
+    assert ("secret --seed" in out) == warned and "73019284655" not in f"{out}{read_page()}"
+
+
 def test_who_begins_an_odd_game_follows_the_aliases(shown):
     Path("aliases.csv").write_text("alias,name\nSecond,a\nFirst,b\n")
     for name in "ab":
@@ -91,7 +99,7 @@ def test_no_two_aliases_are_alike():
 def test_a_key_that_excel_saved_keeps_the_instructors_edits():
     text = "Week 3;;\r\nName;Alias;team\r\nZoë;Équipe;red\r\n"
     Path("key.csv").write_bytes(text.encode("cp1252"))
-    assert Key(Path("key.csv")).aliases(["Zoë"]) == {"Zoë": "Équipe"}
+    assert Key(Path("key.csv")).aliases(["Zoe\u0308"]) == {"Zoe\u0308": "Équipe"}  # as on a Mac
     assert Path("key.csv").read_bytes() == text.encode("cp1252")
     alias = Key(Path("key.csv")).aliases(["Zoë", "Bo"])["Bo"]
     assert Path("key.csv").read_bytes().decode("utf-8-sig") == f"{text}Bo;{alias};\r\n"

@@ -114,10 +114,10 @@ def test_a_network_is_an_entry_unless_a_bot_came_with_it(entries):
 
 
 def test_a_plain_zip_is_a_folder_though_a_file_in_it_looks_like_canvass(entries):
-    names = "ada.py", "dora/bot.py", "dora/run_1_2_weights.npz"
+    names = "ada.py", "dora/bot.py", "dora/run_1_2_old.py"
     found = entries({f"entries/{name}": BOT for name in names} | {"__MACOSX/._x": ""})
     assert [*found.bots] == ["ada", "dora"]
-    assert "run_1_2_weights.npz" in found.bots["dora"].recipe.files
+    assert "run_1_2_old.py" in found.bots["dora"].recipe.files
 
 
 def test_a_folder_of_canvass_files_is_left_as_it_was(zipped):
