@@ -110,8 +110,8 @@ class Kernel:
         if harder is None or (report := judge_answer(harder, answer)).passed:
             return public
         status = "error" if report.status == "not started" else report.status
-        held, library = tuple(rule.says for rule in task.rules), public.library or report.library
-        return replace(report, status=status, rule=ANY_CASE, held=held, library=library)
+        library = public.library or report.library
+        return replace(report, status=status, rule=ANY_CASE, held=(), library=library)
 
 
 def _remember_library() -> Callable[[], None]:

@@ -39,7 +39,7 @@ def unpack(told: Any, worded: Callable[[object], str]) -> Mark | None:
             worded(text), (lambda: png) if png else None, *map(worded, [caption, verdict])
         )
 
-    with suppress(LookupError, TypeError, ValueError):
+    with suppress(LookupError, TypeError, ValueError, OverflowError):
         parts: dict[str, Any] = {part: worded(told[part]) for part in _TEXTS}
         parts |= {part: tuple(map(worded, told[part][:50])) for part in _LISTS}
         shown, beside = (example(*each) if each else None for each in told["examples"])
@@ -48,7 +48,9 @@ def unpack(told: Any, worded: Callable[[object], str]) -> Mark | None:
         if report.status in VERDICTS:
             texts = parts["mistake"], parts["library"], parts["rule"]
             mark = Mark(report.task, report.status, report.summary, *texts)
-            held = len(report.held) / max(told["rules"], len(report.held) + 1)
-            mark = replace(mark, held=1 if report.passed else held, unseen=bool(told["unseen"]))
+            rules, unseen = max(int(told["rules"]), 0), bool(told["unseen"])
+            held = rules if unseen else len(report.held)  # on the notebook's cases, they all held
+            share = 1 if report.passed else held / max(rules, held + 1)
+            mark = replace(mark, held=share, unseen=unseen)
             return replace(mark, feedback=str(report), panel=report._repr_html_())
     return None
