@@ -58,7 +58,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help="between every two bots; default: 20, two for each opening, or 1000 with --sprt",
     )
-    option("--seed", type=int, metavar="N", help="decides all chance; default: 0")
+    option(
+        "--seed",
+        type=int,
+        metavar="N",
+        help="decides all chance; default: 0, or with --aliases a secret",
+    )
     option("--opening", type=int, metavar="N", help="random plies that begin each pair of games")
     option("--openings", type=Path, metavar="FILE", help="a line of moves for each pair of games")
     option(
@@ -115,6 +120,8 @@ def run(args: Namespace) -> None:
     if args.dask and options.setdefault("jobs", -1) == 1:
         raise ValueError("--jobs 1 plays every game here. Leave it out to use the cluster.")
     bots, late = _entrants(args, key)
+    if key and args.seed is None:
+        options["seed"] = key.seed()
     # A bot left waiting in input() would crash Python as it exits.
     keyboard, sys.stdin = sys.stdin, io.StringIO()
     try:

@@ -4,8 +4,7 @@ import os
 import re
 import shutil
 import tempfile
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
@@ -90,15 +89,9 @@ def _is_work(name: PurePosixPath) -> bool:
 
 
 def _sort_by_sender(download: Download) -> None:
-    found = list(_named_by_an_lms(download.folder, _DEEPEST))
-    # Canvas numbers each file anew, so ada_12_29_hw.ipynb beside bob_12_29_hw.ipynb is a date.
-    senders = {(match["name"], match.groupdict().get("attachment")) for _, match in found}
-    attachments = Counter(attachment for _, attachment in senders if attachment)
     hand_ins: dict[tuple[Sender, Path], HandIn] = {}
-    for path, match in found:
+    for path, match in _named_by_an_lms(download.folder, _DEEPEST, alone=True):
         told = match.groupdict("")
-        if attachments[told.get("attachment", "")] > 1:
-            continue
         sender = Sender("Moodle", told["name"], told["id"])
         if match.re is _CANVAS:
             name = f"anon_{told['anonymous']}" if told["anonymous"] else told["name"]
@@ -114,16 +107,31 @@ def _sort_by_sender(download: Download) -> None:
     download.hand_ins = list(hand_ins.values())
 
 
-def _named_by_an_lms(folder: Path, depth: int) -> Iterator[tuple[Path, re.Match[str]]]:
+def _named_by_an_lms(folder: Path, depth: int, alone: bool) -> Iterator[tuple[Path, re.Match[str]]]:
+    """A folder is `alone` if no other beside it or above it can be a student's."""
     with suppress(OSError):  # whoever reads the rest of the download says what is closed
-        for path in sorted(folder.iterdir()):
-            if path.name.startswith(".") or path.is_symlink():
-                continue
-            canvas = _CANVAS.fullmatch(path.name) if path.is_file() else None
-            if match := _MOODLE.fullmatch(path.name) or canvas:
+        entries = [
+            path for path in sorted(folder.iterdir()) if wanted(path) and not path.is_symlink()
+        ]
+        canvas = {p: found for p in entries if p.is_file() and (found := _CANVAS.fullmatch(p.name))}
+        canvas = canvas if _are_canvass(canvas.values(), alone) else {}
+        work = [path for path in entries if path.is_dir() or path.suffix in (".py", ".ipynb")]
+        for path in entries:
+            if match := _MOODLE.fullmatch(path.name) or canvas.get(path):
                 yield path, match
-            elif depth and path.is_dir() and wanted(path):
-                yield from _named_by_an_lms(path, depth - 1)
+            elif depth and path.is_dir():
+                yield from _named_by_an_lms(path, depth - 1, alone and work == [path])
+
+
+def _are_canvass(names: Collection[re.Match[str]], alone: bool) -> bool:
+    """As opposed to dates or parts, as in ada_12_29_hw.ipynb, hw_3_1_bob.py or dora/run_1_2_old.py.
+
+    Canvas gives each student one number, and each file another.
+    """
+    senders = {(name["id"] or name["anonymous"], name["name"]) for name in names}
+    files = [name["attachment"] for name in names if name["attachment"]]
+    distinct = len(dict(senders)) == len(senders) and len({*files}) == len(files)
+    return distinct and (alone or len(senders) > 1)
 
 
 def _files_of(path: Path, name: str) -> Iterator[tuple[Path, str]]:

@@ -1,4 +1,4 @@
-"""A private task for lesson 04. Change SEED, or `order` and its words, and run this file."""
+"""A private task for lesson 04. Change `order`, WORDS and SEED, and run this file for the words."""
 
 import random
 from collections.abc import Sequence
@@ -7,14 +7,14 @@ from typing import Any
 
 from course_lib.checks import OwnTask, Rule
 from course_lib.game import Move, Position
-from course_lib.games import Tree
+from course_lib.games import MNK, Tree
 
 SEED = "change this"
 
 WORDS = """Write `leaves_seen(position)`: how many finished games alpha-beta looks at, if it tries
-each position's moves **from the last to the first**. It starts with the widest window, and stops
-trying a position's moves as soon as `alpha >= beta`. The game may be over already. Use only
-`player`, `moves()`, `play(move)` and `outcome()`."""
+each position's moves **from the last to the first**. The window starts as `-inf` to `inf`, and it
+stops trying a position's moves as soon as `alpha >= beta`. A game that it comes to twice counts
+twice. The game may be over already. Use only `player`, `moves()`, `play(move)` and `outcome()`."""
 
 
 def order(moves: Sequence[Move]) -> Sequence[Move]:
@@ -46,21 +46,26 @@ def trees() -> list[Tree]:
     return [Tree(grown(depth)) for depth in (2, 3, 4) for _ in range(15)]
 
 
-def both_ways(*shapes: list[Any]) -> list[Tree]:
-    """So that the rule is put to the test in any `order`."""
-    return [Tree(way) for shape in shapes for way in (shape, shape[::-1])]
+def amid(branch: list[Any]) -> list[Tree]:
+    """With a 5 before and after it in most orders, so that MAX has that in hand."""
+    return [Tree([5, 5, branch, 5, 5])]
 
 
 RULES = [
     Rule("A finished game counts 1.", cases=[Tree(3), Tree(0)]),
-    Rule("With nothing to skip, every leaf counts.", cases=both_ways([1, 2, 3], [[1, 2, 3]])),
-    Rule("One good reply refutes a move.", cases=[Tree([5, [1, 1, 1], 5])]),
     Rule(
-        "It tries the moves in the order asked for.", cases=both_ways([[1, 1], 5], [5, [1, 9], 5])
+        "No leaf is skipped until the other player has a better choice.",
+        cases=[Tree([1, 2, 3]), Tree([[1, 2, 3]])],
     ),
-    Rule("A tie is a cutoff too.", cases=[Tree([5, [5, 5], 5])]),
-    Rule("A bound reaches all the way down.", cases=[Tree([5, [[[1, 1]]], 5])]),
+    Rule("One good reply refutes a move.", cases=amid([1, 1, 1])),
+    Rule("It tries the moves in the order asked for.", cases=amid([1, 9, 9]) + amid([9, 1])),
+    Rule("A tie is a cutoff too.", cases=amid([5, 5])),
+    Rule("A bound reaches all the way down.", cases=amid([[[1, 1]]])),
     Rule("It does so for both players, at every level."),
+    Rule(
+        "The order is that of `moves()`, on a board too.",
+        cases=[MNK.start(3, 3, 3).after(moves) for moves in ("b2 a1 c3", "a1 b2 c1", "b1 a1 b2")],
+    ),
 ]
 TASKS = [OwnTask("04-alpha-beta", leaves_seen, trees, rules=RULES, library=[])]
 

@@ -30,7 +30,10 @@ def boards() -> list[MNK]:
 
 RULES = [
     Rule("A finished game is worth its outcome.", cases=[Tree(1), Tree(0), Tree(-1)]),
-    Rule("A result one ply away shrinks once.", cases=[Tree([1]), Tree([-1]), Tree([0])]),
+    Rule(
+        "A result one ply away is the mover's, and shrinks once.",
+        cases=[Tree([1]), Tree([-1]), Tree([0])],
+    ),
     Rule("Of several moves, the best counts.", cases=[Tree([0, 1]), Tree([0, -1]), Tree([-1, -1])]),
     Rule("The opponent takes their best reply.", cases=[Tree([[0, 1]]), Tree([[1, 0]])]),
     Rule("It shrinks again at every ply.", cases=[Tree([[-1]]), Tree([[[1]]])]),

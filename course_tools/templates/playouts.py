@@ -13,10 +13,11 @@ ALERT = 0.75  # between 0 and 1
 SEED = "change this"
 
 WORDS = f"""In a half-alert playout, a player who has a move that wins at once notices with
-probability {ALERT}, and plays it. Otherwise they pick among all their moves, each as likely as any
-other. Write `playout_average(position)`: the **exact** average result of such playouts, for the
-side to move. A win is 1, a draw 0 and a loss -1, and the game may be over already. Use only
-`player`, `moves()`, `play(move)` and `outcome()`."""
+probability {ALERT}, and plays it. That is so however many such moves they have. If they have none
+or don't notice, they pick among all their moves, winning ones included, each as likely as any
+other. Write `playout_average(position)`: the average result of such playouts for the side to move,
+worked out and not sampled. A win is 1, a draw 0 and a loss -1, and the game may be over already.
+Use only `player`, `moves()`, `play(move)` and `outcome()`."""
 
 
 def playout_average(position: Position) -> float:
@@ -35,11 +36,11 @@ def boards() -> list[MNK]:
 
 RULES = [
     Rule("A finished game is worth its outcome.", cases=[Tree(1), Tree(0), Tree(-1)]),
-    Rule("A forced move's result is seen from the mover's side.", cases=[Tree([1]), Tree([-1])]),
+    Rule("A forced move's result is seen from the mover's side.", cases=[Tree([-1]), Tree([0])]),
     Rule("With no win at once, all moves count alike.", cases=[Tree([0, -1]), Tree([-1, 0, 0])]),
     Rule(
         "A win at once is noticed only sometimes, and may also be picked by luck.",
-        cases=[Tree([1, 0]), Tree([-1, 1]), Tree([1, 1, -1])],
+        cases=[Tree([1]), Tree([1, 0]), Tree([-1, 1]), Tree([1, 1, -1])],
     ),
     Rule("A win that is further off is not noticed.", cases=[Tree([[1], 0]), Tree([0, [[1]]])]),
     Rule("The opponent is as alert.", cases=[Tree([[-1, 0]]), Tree([[1, -1], 0])]),

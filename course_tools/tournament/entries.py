@@ -4,7 +4,7 @@ import filecmp
 import os
 import shutil
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import groupby
@@ -32,7 +32,7 @@ def entries_in(source: Path, megabytes: int = 1000, unconfined: bool = False) ->
     """One for each sender that an LMS named. Among other files, those that `bots_in` finds."""
     entries = Entries()
     with opened(source) as download:
-        if _is_from_an_lms(download):
+        if download.hand_ins:
             folder = _by_sender(download, entries)
         else:
             folder = source if source.is_dir() else _unwrapped(download.folder)
@@ -47,24 +47,14 @@ def entries_in(source: Path, megabytes: int = 1000, unconfined: bool = False) ->
     return entries
 
 
-def _is_from_an_lms(download: Download) -> bool:
-    """Among many bots with plain names, dora/run_1_2_old.py only looks like one of Canvas's."""
-    senders = len(download.hand_ins)
-    if not senders or len(_unnamed(download, _files_in(download.folder))) <= senders:
-        return senders > 0
-    return len(_unnamed(download, Search(_unwrapped(download.folder)).entries.values())) <= senders
-
-
-def _unnamed(download: Download, files: Iterable[Path]) -> list[Path]:
-    return [file for file in files if download.named.isdisjoint([file, *file.parents])]
-
-
 def _by_sender(download: Download, entries: Entries) -> Path:
     """A folder for `bots_in`: each sender's entry under their name, beside all the other files."""
     stage = download.scratch / "entries"
     stage.mkdir()
     home = Path(os.path.commonpath([path.parent for path in download.named]))
-    for file in _unnamed(download, _files_in(download.folder)):
+    for file in _files_in(download.folder):
+        if not download.named.isdisjoint([file, *file.parents]):
+            continue
         copy = stage / file.relative_to(home if home in file.parents else download.folder)
         copy.parent.mkdir(parents=True, exist_ok=True)
         with suppress(PermissionError):

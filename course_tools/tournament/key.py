@@ -1,12 +1,13 @@
 """What is for the instructor alone: the key to the aliases, and the table under real names."""
 
 import os
+import secrets
 import time
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
-from course_lib._files import printable, write_atomically
+from course_lib._files import printable, text_of, write_atomically
 from course_tools.lms.tables import Table, as_text, csv_file, read_table
 from course_tools.tournament.aliases import fresh_aliases, is_the_courses
 
@@ -42,6 +43,15 @@ class Key:
             write_atomically(self.path, csv_file(rows, table.delimiter, table.newline))
             self.path.chmod(0o600)
         return aliases
+
+    def seed(self) -> int:
+        """The seed and the real names decide all chance, so a known one would give names away."""
+        file = self.path.with_name(f"{self.path.stem}-seed.txt")
+        if not file.exists():
+            write_atomically(file, f"{secrets.randbelow(10**15)}\n".encode())
+        if not (text := text_of(file.read_bytes()).strip()).isdecimal():
+            raise ValueError(f"{file} must hold one whole number. Delete it to get a new one.")
+        return int(text)
 
     def note(self, text: str) -> None:
         """Add to the end of the log. The byte-order mark is for Windows' programs."""

@@ -65,8 +65,8 @@ class Audience:
         _tell(f"Wrote {page.name}. {replays}")
         if self.key and first.seed is not None and abs(first.seed) < _GUESSABLE:
             _tell(
-                "Before you hand out the file: the seed and the real names decide all chance, so "
-                "its replays could be traced to names. A long, secret --seed prevents that."
+                "These games had a short seed, so whoever has the file and the class list could "
+                "trace its replays to names. Games played with --aliases get a secret seed."
             )
 
 

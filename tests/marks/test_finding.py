@@ -67,8 +67,16 @@ def test_each_lms_name_gives_its_sender_and_their_files_as_they_were(found, sour
     ]
 
 
-def test_a_date_in_a_name_is_no_canvas_id(found):
-    files = {"ada_12_29_hw.ipynb": WORK, "bob_12_29_hw.ipynb": WORK}
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("ada_12_28_hw.ipynb", "bob_12_29_hw.ipynb"),
+        ("hw_3_1_ada.ipynb", "hw_3_1_bob.ipynb"),
+        ("ada/hw.ipynb", "bob/hw_3_1_final.ipynb"),
+    ],
+)
+def test_a_date_or_a_part_in_a_name_is_no_canvas_id(found, names):
+    files = dict.fromkeys(names, WORK)
     assert found(files, lambda one: one.hand_in) == dict.fromkeys(files)
 
 

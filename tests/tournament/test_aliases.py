@@ -58,12 +58,19 @@ def test_the_order_of_the_real_names_leaves_no_trace(shown, read_page):
     assert seen[0] == seen[1]
 
 
+def test_the_default_seed_is_a_secret_that_stays(shown):
+    for record in "a.jsonl", "b.jsonl":
+        shown(f"tictactoe random random --games 2 --aliases --record {record}")
+    seeds = {game.seed for name in ("a.jsonl", "b.jsonl") for game in load_records(name)}
+    assert seeds == {int(Path("aliases-seed.txt").read_text())} != {0}
+
+
 @pytest.mark.parametrize("seed, warned", [(0, True), (73019284655, False)])
 def test_a_seed_that_could_be_guessed_is_pointed_out_and_never_shown(
     shown, read_page, seed, warned
 ):
     out = shown(f"tictactoe random random --games 2 --seed {seed} --aliases --page class.html")
-    assert ("secret --seed" in out) == warned and "73019284655" not in f"{out}{read_page()}"
+    assert ("short seed" in out) == warned and "73019284655" not in f"{out}{read_page()}"
 
 
 def test_who_begins_an_odd_game_follows_the_aliases(shown):
