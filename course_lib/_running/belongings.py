@@ -60,7 +60,7 @@ def belongings(
     closed = {hand_in, *others, *(folder for other in others for folder in other.parents)}
     entries = sorted(path for path in home.glob("*") if wanted(path) and path not in closed)
     rivals = [other for other in others if other.parent == home] if crowded else []
-    owners = _owners(entries, [hand_in, *rivals])
+    owners = _owners(tuple(entries), frozenset([hand_in, *rivals]))
     room, asked = _MOST_BYTES, _asked_for(code)
 
     def give(entry: Path, name: str) -> None:
@@ -123,13 +123,14 @@ def _name(entry: Path, asked: set[str], own: bool) -> str:
     return next((name for name in names if name in asked or Path(name).stem in asked), "")
 
 
-def _owners(entries: list[Path], hand_ins: list[Path]) -> dict[Path, list[Path]]:
+@lru_cache(4)  # a whole class asks the same
+def _owners(entries: tuple[Path, ...], hand_ins: frozenset[Path]) -> dict[Path, list[Path]]:
     """For each entry, the hand-ins whose names are most like its own, unless all are as like."""
     owners = {}
     for entry in entries:
         likeness = {hand_in: _likeness(entry.stem, hand_in.stem) for hand_in in hand_ins}
-        most, least = max(likeness.values()), min(likeness.values()) if hand_ins[1:] else 0
-        owners[entry] = [hand_in for hand_in in hand_ins if likeness[hand_in] == most > least]
+        most, least = max(likeness.values()), min(likeness.values()) if len(hand_ins) > 1 else 0
+        owners[entry] = sorted(one for one in hand_ins if likeness[one] == most > least)
     return owners
 
 

@@ -130,10 +130,12 @@ class _Finder:
                 original = path.with_name(path.name.replace("-checkpoint.", "."))
                 yield from [one] if original == path or original not in notebooks else []
             elif path in folders:
-                package = _is_helper(path, importers) or os.path.exists(path / "__init__.py")
+                package = _is_helper(path, importers) or (
+                    not shared and (path / "__init__.py").exists()
+                )
                 yield from self._in_subfolder(one, shared, len(folders) == 1, package, depth)
             elif is_script(path):
-                yield from [] if _is_helper(path, importers) else [one]
+                yield from [] if path.stem == "__init__" or _is_helper(path, importers) else [one]
             elif path.suffix.lower() == ".zip":
                 yield from self._in_zip(one, depth)
             elif path.suffix.lower() in DOCUMENTS or (shared and path.suffix != ".csv"):

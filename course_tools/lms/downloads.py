@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import tempfile
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -18,7 +19,7 @@ _HAND_IN = 200, 5000
 _DEEPEST = 5  # folders around an LMS's files
 
 _CANVAS = re.compile(
-    r"(?P<name>[^\WA-Z]*?)_?(?P<late>(?<![^_])(?:LATE|late)_)?"
+    r"(?P<name>(?:[a-z0-9_]|[^\x00-\x7f])*?)_?(?P<late>(?<![^_])(?:LATE|late)_)?"
     r"(?:(?<![^_])anon_(?P<anonymous>[0-9A-Za-z]{5})|(?<=_)(?P<id>[1-9]\d*))_"
     r"(?:(?P<attachment>[1-9]\d*)_(?P<file>.+)|(?P<typed>(?:text|link)\.html))",
     re.S,
@@ -64,6 +65,8 @@ class Download:
         """A folder with the content of one student's zip, or a ValueError that says why not."""
         folder = Path(tempfile.mkdtemp(dir=self.scratch), "zip")
         unpack(archive, folder, *_HAND_IN, keep=_is_work)
+        if len({match["name"] for _, match in _named_by_an_lms(folder, 0, alone=True)}) > 1:
+            raise ValueError("It is a whole class's download. Give it to the command by itself.")
         return folder
 
 
@@ -90,6 +93,7 @@ def _is_work(name: PurePosixPath) -> bool:
 
 def _sort_by_sender(download: Download) -> None:
     hand_ins: dict[tuple[Sender, Path], HandIn] = {}
+    sent: dict[Path, dict[Path, str]] = defaultdict(dict)
     for path, match in _named_by_an_lms(download.folder, _DEEPEST, alone=True):
         told = match.groupdict("")
         sender = Sender("Moodle", told["name"], told["id"])
@@ -99,12 +103,13 @@ def _sort_by_sender(download: Download) -> None:
         new = HandIn(sender, download.scratch / str(len(hand_ins)))
         hand_in = hand_ins.setdefault((sender, path.parent), new)
         hand_in.late |= bool(told.get("late"))
-        hand_in.folder.mkdir(exist_ok=True)
-        for file, name in _files_of(path, told["file"] or told.get("typed", "")):
-            _copy(file, name, hand_in, file.relative_to(download.folder).as_posix())
+        sent[hand_in.folder] |= _files_of(path, told["file"] or told.get("typed", ""))
         hand_in.typed += [hand_in.folder / told["typed"]] if told.get("typed") else []
         download.named.add(path)
     download.hand_ins = list(hand_ins.values())
+    for hand_in in download.hand_ins:
+        copies = _copy(sent[hand_in.folder], hand_in.folder)
+        hand_in.names = {c: file.relative_to(download.folder).as_posix() for c, file in copies}
 
 
 def _named_by_an_lms(folder: Path, depth: int, alone: bool) -> Iterator[tuple[Path, re.Match[str]]]:
@@ -114,7 +119,8 @@ def _named_by_an_lms(folder: Path, depth: int, alone: bool) -> Iterator[tuple[Pa
             path for path in sorted(folder.iterdir()) if wanted(path) and not path.is_symlink()
         ]
         canvas = {p: found for p in entries if p.is_file() and (found := _CANVAS.fullmatch(p.name))}
-        canvas = canvas if _are_canvass(canvas.values(), alone) else {}
+        plain = sum(path.suffix == ".ipynb" for path in entries if path not in canvas)
+        canvas = canvas if _are_canvass(canvas.values(), plain, alone) else {}
         work = [path for path in entries if path.is_dir() or path.suffix in (".py", ".ipynb")]
         for path in entries:
             if match := _MOODLE.fullmatch(path.name) or canvas.get(path):
@@ -123,15 +129,16 @@ def _named_by_an_lms(folder: Path, depth: int, alone: bool) -> Iterator[tuple[Pa
                 yield from _named_by_an_lms(path, depth - 1, alone and work == [path])
 
 
-def _are_canvass(names: Collection[re.Match[str]], alone: bool) -> bool:
-    """As opposed to dates or parts, as in ada_12_29_hw.ipynb, hw_3_1_bob.py or dora/run_1_2_old.py.
+def _are_canvass(names: Collection[re.Match[str]], plain_notebooks: int, alone: bool) -> bool:
+    """As opposed to dates or sizes, as in ada_12_29_hw.ipynb, hw_3_1_bob.py or mnk_3_3_3.json.
 
     Canvas gives each student one number, and each file another.
     """
     senders = {(name["id"] or name["anonymous"], name["name"]) for name in names}
     files = [name["attachment"] for name in names if name["attachment"]]
     distinct = len(dict(senders)) == len(senders) and len({*files}) == len(files)
-    return distinct and (alone or len(senders) > 1)
+    most = sum(name[0].endswith((".ipynb", ".zip", ".pdf")) for name in names) >= plain_notebooks
+    return distinct and most and (alone or len(senders) > 1)
 
 
 def _files_of(path: Path, name: str) -> Iterator[tuple[Path, str]]:
@@ -144,17 +151,20 @@ def _files_of(path: Path, name: str) -> Iterator[tuple[Path, str]]:
                 yield file, str(inside)
 
 
-def _copy(file: Path, name: str, hand_in: HandIn, listed_as: str) -> None:
-    """A file that was numbered for being handed in again is found under its first name too."""
-    target = hand_in.folder / name
-    first = target.with_name(_AGAIN.sub("", target.name))
-    if target.suffix == ".py":  # helpers-1.py can't be imported
-        target = first
-    if moved := target in hand_in.names:  # two files by one name: neither may be lost
-        target = target.with_name(f"{len(hand_in.names)} {target.name}")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with suppress(PermissionError):
-        shutil.copyfile(file, target)
-        hand_in.names[target] = listed_as
-        if not (moved or first.exists() or target.suffix in (".ipynb", ".zip")):
-            shutil.copyfile(file, first)
+def _copy(sent: dict[Path, str], folder: Path) -> Iterator[tuple[Path, Path]]:
+    """Each copy and its original. A numbered file also gets its first name, if that is free."""
+    folder.mkdir()
+    taken = {folder / name for name in sent.values()}
+    for file, name in sent.items():
+        target = folder / name
+        first = target.with_name(_AGAIN.sub("", target.name))
+        free = first not in taken and not first.exists() and target.suffix not in (".ipynb", ".zip")
+        if free and target.suffix == ".py":  # helpers-1.py can't be imported
+            target, free = first, False
+        while target.exists():  # two files by one name: neither may be lost
+            target = target.with_stem(f"{target.stem} again")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with suppress(PermissionError):
+            for copy in [target, first] if free else [target]:
+                shutil.copyfile(file, copy)
+            yield target, file

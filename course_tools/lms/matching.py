@@ -33,14 +33,17 @@ class Directory:
     def __init__(self, roster: Roster) -> None:
         self._roster = roster
         self._known: dict[str, list[Person]] = defaultdict(list)
+        self._words: dict[str, list[Person]] = defaultdict(list)
         for person in roster.people:
+            for word in filter(str.isalpha, words_in(person.name)):
+                self._words[word].append(person)
             for spelling in {*_spellings(person)} - {""}:
                 self._known[spelling].append(person)
 
     def named(self, text: str) -> Person:
         """The one whose name or id is `text`, as an instructor would type it."""
         people = self._roster.people
-        exact = [person for person in people if text in (person.name, person.lms_id)]
+        exact = [p for p in people if text in (p.name, p.lms_id, p.label)]
         return self._one(exact or self._known.get(squashed(text), []), text)
 
     def senders(self, sender: Sender) -> list[Person]:
@@ -60,13 +63,20 @@ class Directory:
             blind = squashed(person.ids[0]) == name + sender.id
             if blind or name.endswith(squashed(person.name) or "?"):
                 return [person]
-        members = [p for p in self._roster.people if name in map(squashed, p.cells[2:]) and name]
-        if members:
+        if members := self._members(sender.name):
             return members
         raise Unclear(
             f"The worksheet has no participant {sender.id} of that name, and no such group. "
             "Is it this assignment's?"
         )
+
+    def _members(self, group: str) -> list[Person]:
+        """In another language than English, the groups' column is the only one with that name."""
+        header, people, words = self._roster.head[0], self._roster.people, words_in(group)
+        places = [header.index("Group")] if "Group" in header else range(2, len(header))
+        found = [[p for p in people if words and words_in(p.cells[n]) == words] for n in places]
+        found = list(filter(None, found))
+        return found[0] if len(found) == 1 else []
 
     def owner(self, path: str) -> Person:
         """The one whose whole name or id is in a file's path."""
@@ -82,18 +92,25 @@ class Directory:
             for span, people in spans.items():  # ann_lee_smith is not also Ann Lee's
                 if not any(s != span and s[0] <= span[0] and span[1] <= s[1] for s in spans):
                     found += people
+                    # Nor is maria_garcia_lopez, if there is a Maria Elena Garcia Lopez.
+                    beside = words[max(span[0] - 1, 0) : span[0]] + words[span[1] : span[1] + 1]
+                    own = {word for person in people for word in words_in(person.name)}
+                    found += self._sharing({*beside} - own)
         return self._one(list(dict.fromkeys(found)), " ".join(parts))
 
     def goes_by(self, person: Person, name: str) -> bool:
         return person in self._known.get(squashed(name), [])
+
+    def _sharing(self, words: Iterable[str]) -> list[Person]:
+        """Those with one of the words in their names."""
+        return [p for word in sorted(words) if len(word) > 2 for p in self._words.get(word, ())]
 
     def _one(self, found: Sequence[Person], text: str) -> Person:
         if len(found) == 1:
             return found[0]
         if found:
             raise Unclear(f"It fits more than one student: {_listed(found)}.")
-        words = {word for word in words_in(text) if len(word) > 2}
-        like = [person for person in self._roster.people if words & {*words_in(person.name)}]
+        like = self._sharing(words_in(text))
         for close in difflib.get_close_matches(squashed(text), self._known, cutoff=0.8):
             like += self._known[close]
         guess = f" It is a little like {_listed(dict.fromkeys(like))}." if like else ""
@@ -109,4 +126,4 @@ def _spellings(person: Person) -> Iterator[str]:
 
 
 def _listed(people: Iterable[Person]) -> str:
-    return " or ".join([" ".join([p.name, p.lms_id]).strip() for p in people][:4])
+    return " or ".join([person.label for person in people][:4])

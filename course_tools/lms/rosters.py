@@ -1,18 +1,22 @@
 """A list of students, with a column for their marks: Canvas's, Moodle's or a plain one."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
 from course_lib._files import printable
 from course_tools.lms.tables import Table, as_text, csv_file, number_in, read_table
 
-_NAMES = re.compile(r"(student|(student|full|first|last|given|family|sur)?[ _]?name)s?")
+_NAMES = re.compile(r"(student|(student|full|first|last|given|family|fore|sur)?[ _]?name)s?")
 _IDS = re.compile(r".*\b(id|number|login|user ?name|e-?mail|netid|userid)\b.*")
 _ASSIGNMENT = re.compile(r"(?:Assignment: )?(.*?)(?: \((\d+|Real)\))?", re.S)
 _PARTICIPANT = re.compile(r"(\D+?) ?(\d+)")
+_DATE = re.compile(r"-|.*\d{4}\D.*\d\d.*")  # with its time
+_RUNS_SOMETHING = re.compile(r"\s*(=|[-+@].*(\w\(|\|))", re.S)
 _LOCKED = {"EX": "is excused", "N/A": "was not set this assignment"}
 
 
@@ -27,6 +31,11 @@ class Person:
     late: bool = False
     locked: str = ""
     """Why their mark must stay as it is. It completes "The roster says that this student ..."."""
+
+    @property
+    def label(self) -> str:
+        """It tells namesakes apart."""
+        return " ".join(filter(None, [self.name, self.lms_id or "".join(self.ids[:1])]))
 
 
 @dataclass
@@ -44,30 +53,30 @@ class Roster:
     def assignment(self) -> str:
         return self.head[0][self.column]
 
-    def number(self, value: float) -> str:
-        """With the decimal mark that the roster has, or that goes with its delimiter."""
+    @cached_property
+    def _decimal_mark(self) -> str:
+        """The one that the roster has, or else that which goes with its delimiter."""
         cells = (cell for row in [*self.head, *(p.cells for p in self.people)] for cell in row)
         marks = (found[1] for cell in cells if (found := re.fullmatch(r"\d+([.,])\d\d?", cell)))
-        return f"{value:.2f}".replace(".", next(marks, "," if self.delimiter == ";" else "."))
+        return next(marks, "," if self.delimiter == ";" else ".")
+
+    def number(self, value: float) -> str:
+        return f"{value:.2f}".replace(".", self._decimal_mark)
 
     def filled(self, marks: Mapping[Person, float]) -> bytes:
-        """The file, with those marks and no other change. Only names that are formulas get a '."""
-        rows, header = [*self.head], self.head[0]
+        """The file, with those marks. An LMS would take a ' before "- good" for a change."""
+        rows = [*self.head]
         for person in self.people:
             cells = [
-                cell if _goes_back_as_it_is(title, cell) else as_text(cell)
-                for title, cell in zip(header, person.cells, strict=True)
+                as_text(cell)
+                if cell in person.name and cell != "-" or _RUNS_SOMETHING.match(cell)
+                else cell
+                for cell in person.cells
             ]
             if person in marks:
                 cells[self.column] = self.number(marks[person])
             rows.append(cells)
         return csv_file(rows, self.delimiter, self.newline)
-
-
-def _goes_back_as_it_is(title: str, cell: str) -> bool:
-    """An LMS would take an added ' for a change to a mark, a date or the marker's own words."""
-    own_words = re.search(r"(?i)feedback|^notes$", title) and not cell.lstrip().startswith("=")
-    return bool(own_words) or cell.strip() == "-" or number_in(cell) is not None
 
 
 def roster_of(names: Sequence[str]) -> Roster:
@@ -150,20 +159,24 @@ def _moodle(rows: list[list[str]], column: str | None) -> Roster | None:
         return None
     header, titles = rows[top - 1], _titles(rows[top - 1])
     columns = [[cell.strip() for cell in each] for each in zip(*body, strict=True)]
-    if titles[0] == "identifier" and "scale" in titles:
-        raise ValueError("the assignment is marked on a scale. Set it to points in Moodle.")
+    prefixes = {re.sub(r"\d", "", cell) for cell in columns[0]}
+    dates = [n for n, cells in enumerate(columns) if all(map(_DATE.fullmatch, cells))]
     if titles[0] == "identifier" and {"grade", "maximum grade"} <= {*titles}:
         places = [titles.index("grade")]
-    else:
-        # The marks come before the maximum, which is the same for all. Two dates come later.
+    elif titles[0] == "identifier" and "scale" in titles:
+        places = []
+    elif len(dates) > 1 and len(prefixes) == 1:
+        # The marks come before the maximum, which is the same for all.
         places = [
             n
-            for n in range(1, len(header) - 3)
+            for n in range(1, min(dates, default=0) - 1)
             if len({*columns[n + 1]}) == 1 and number_in(columns[n + 1][0])
             if all(not cell or number_in(cell) is not None for cell in columns[n])
         ]
-    if not places or len({re.sub(r"\d", "", cell) for cell in columns[0]}) > 1:
+    else:
         return None
+    if not places:
+        raise ValueError("there is no maximum grade. In Moodle, mark in points and not on a scale.")
     chosen = _chosen(header, places, column)
     # With blind marking the second column is the status.
     named = "full name" in titles or (titles[0] != "identifier" and chosen > 2)
@@ -179,15 +192,27 @@ def _moodle(rows: list[list[str]], column: str | None) -> Roster | None:
     return Roster("Moodle", [header], people, chosen, number_in(columns[most][0]))
 
 
-def _plain(table: Table, column: str | None) -> Roster:
+def _with_header(table: Table) -> tuple[list[str], list[list[str]]]:
+    """A plain list's header, which is made up if it has none, and the rows under that."""
     rows = list(table.rows.values())
-    tops = [n for n, row in enumerate(rows[:10]) if any(map(_NAMES.fullmatch, _titles(row)))]
-    if tops:
-        header, *rows = rows[tops[-1] :]
-    elif len(rows[0]) == 2 and table.delimiter == "," and all(map(_is_name, sum(rows, []))):
-        header, rows = ["Name"], [[",".join(filter(None, row))] for row in rows]  # Doe, Jane
-    else:
-        header = ["Name" if all(map(_is_name, c)) else "ID" for c in zip(*rows, strict=True)]
+    cells = Counter(cell for row in rows for cell in _titles(row))  # a role may be "Student" too
+    if cells["points possible"] or cells["maximum grade"]:
+        raise ValueError("the first columns are not as the LMS wrote them. Export it again.")
+    for top in reversed(range(min(len(rows), 10))):
+        if any(_NAMES.fullmatch(cell) and cells[cell] == 1 for cell in _titles(rows[top])):
+            return rows[top], rows[top + 1 :]
+    if rows[1:] and not _is_name(rows[0][0]) and all(_is_name(row[0]) for row in rows[1:]):
+        rows = rows[1:]  # a title, such as CS 101
+    header = ["Name" if all(map(_is_name, each)) else "ID" for each in zip(*rows, strict=True)]
+    if len(header) > 2 and all(map(_is_name, rows[0])):
+        raise ValueError("no column is called Name, or First name and Last name. Rename one.")
+    if header == ["Name", "Name"] and table.delimiter == ",":  # Doe, Jane
+        return ["Name"], [[",".join(filter(None, row))] for row in rows]
+    return header, rows
+
+
+def _plain(table: Table, column: str | None) -> Roster:
+    header, rows = _with_header(table)
     titles = _titles(header)
     names = [n for n, title in enumerate(titles) if _NAMES.fullmatch(title)][:2] or [0]
     ids = [n for n, title in enumerate(titles) if _IDS.fullmatch(title)]

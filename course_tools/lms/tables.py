@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 
 from course_lib._files import text_of
 
@@ -35,7 +36,7 @@ def read_table(path: Path) -> Table:
 
     csv.field_size_limit(_MEGABYTES * 10**6)  # Moodle's sheet may hold a whole essay
     # The comma comes last, since names and decimals have commas too.
-    delimiter = max("\t;,", key=lambda each: sum(len(row) > 1 for row in split(each)))
+    delimiter = max("\t;,", key=lambda each: fmean([len(r) > 1 for r in split(each) if r] or [0]))
     delimiter = delimiter if delimiter in text else ","
     try:
         rows = {n: row for n, row in enumerate(split(delimiter, True), 1) if "".join(row).strip()}

@@ -81,7 +81,7 @@ def _letter(score: Score, assignment: Assignment, in_full: InFull, with_marks: b
     student = score.student
     results = {one: in_full(one) for one in student.submissions}
     notes = []
-    if with_marks and score.mark is not None and not student.person.locked:
+    if with_marks and score.mark is not None and score.entered:
         earned, worth = sum(n.earned or 0 for n in score.lines), sum(n.worth for n in score.lines)
         how = f"You earned {number(earned)} of the {number(worth)} points below."
         how = "Your instructor set it by hand." if score.set_by_hand else how
@@ -130,7 +130,7 @@ def _addressed(letter: _Letter, student: Student) -> tuple[str, bytes | str]:
     if hand_in:
         name = f"{hand_in.sender.name.replace('_', ' ')}_{hand_in.sender.id}_assignsubmission_file_"
         return f"{name.lstrip('.~')}feedback.html", _utf8(letter.as_html())
-    name = re.sub(r"[^\w.,' ()-]+", " ", student.person.name.removesuffix(".ipynb"))[:60]
+    name = re.sub(r'[\x00-\x1f\\/:*?"<>|]+', " ", student.person.name.removesuffix(".ipynb"))[:60]
     return f"{name.strip(' .') or 'feedback'}.html", _utf8(letter.as_html())
 
 

@@ -12,7 +12,6 @@ from tqdm import tqdm
 from course_lib._files import printable, write_atomically
 from course_lib._loading import loaded_files
 from course_lib._running.worker import require_confinement
-from course_tools._course import COURSE
 from course_tools.grading import digests
 from course_tools.grading.grader import Terms, mark, mark_all, terms_for
 from course_tools.grading.results import Marked
@@ -87,15 +86,8 @@ def _with_marks(job: Job, terms: Terms, private: set[Path], output: Output) -> N
         if job.points:
             output.note("points", str(job.points.resolve()))
         terms = replace(terms, seed=seed)
-        same = (
-            seed,
-            terms.rights,
-            terms.seconds,
-            terms.megabytes,
-            digests.of_files(private),
-            _course(),
-        )
-        keys = {one: digests.digest(found[one], *same) for one in submissions}
+        same = digests.of_terms(terms, private)
+        keys = {one: digests.digest(found[one], same) for one in submissions}
 
         def in_full(one: Submission, terms: Terms = terms) -> list[Marked]:
             if (results := output.results(keys[one])) is None:
@@ -105,6 +97,7 @@ def _with_marks(job: Job, terms: Terms, private: set[Path], output: Output) -> N
         results = _run(submissions, terms, job, in_full)
         maximum = roster.maximum or job.maximum
         assignment = assignment_of(students, results, terms.lessons, chosen, points, maximum)
+        _refuse_another_week(output, [*assignment.lessons])
         scores = [score_of(student, results, assignment) for student in students]
         flags = flags_of(scores, results, roster)
         with output.replacing("feedback.zip") as file:
@@ -141,6 +134,16 @@ def _points_file(job: Job, output: Output) -> Path | None:
     return own if (own := output.folder / "points.csv").exists() else None
 
 
+def _refuse_another_week(output: Output, lessons: list[str]) -> None:
+    """Its gradebook would be lost, and its marks by hand would count again."""
+    earlier = (output.recall("lessons") or "").splitlines()
+    if earlier and {*earlier}.isdisjoint(lessons):
+        raise ValueError(
+            f"{output.folder} holds the marks for {earlier[0]}. Choose a new --output."
+        )
+    output.note("lessons", "\n".join(lessons))
+
+
 def _lesson(word: str, terms: Terms) -> str:
     for lesson in terms.lessons:
         if word == lesson or word.zfill(2) == lesson.partition("-")[0]:
@@ -159,12 +162,6 @@ def _ready(submissions: list[Submission], job: Job) -> list[Submission]:
 def _seed_from(found: Mapping[Submission, str]) -> str:
     """No student can know it beforehand, and the same class gets the same cases again."""
     return digests.digest(*found.values())[:12]
-
-
-def _course() -> str:
-    """An update may change the checks."""
-    code = [(Path(__file__).parents[2] / n).rglob("*.py") for n in ("course_lib", "course_tools")]
-    return digests.of_files([*code[0], *code[1], *COURSE.glob("solutions/*.ipynb")])
 
 
 def _run(
@@ -186,9 +183,9 @@ def _run(
 
 
 def _names(scores: Sequence[Score], roster: Roster) -> list[str]:
-    """Of those who can be given a mark by hand. Two who share a name go by their ids."""
+    """Of those who can be given a mark by hand. Namesakes have their ids too."""
     names = [person.name for person in roster.people]
     people = [
         score.student.person for score in scores if score.graded and not score.student.unclear
     ]
-    return [p.name if names.count(p.name) == 1 else p.lms_id or p.ids[0] for p in people]
+    return [p.name if names.count(p.name) == 1 else p.label for p in people]

@@ -86,16 +86,21 @@ def read_points(path: Path, lessons: Mapping[str, Sequence[str]]) -> Points:
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
     """Those under the header, each in the order of `_HEADER`."""
-    titles: list[str] = []
-    for number, row in read_table(path).rows.items():
-        cells = [cell.strip() for cell in row]
+    table, titles = read_table(path), list[str]()
+    for number, row in table.rows.items():
+        cells, place = [cell.strip() for cell in row], f"{path}, row {number}"
         if {"task", "points"} <= {cell.casefold() for cell in cells}:
             titles = [cell.casefold() for cell in cells]
         elif titles:
-            told = dict(zip(titles, cells, strict=True))
-            if any(cell.isdecimal() for title, cell in told.items() if not title):
-                raise ValueError(f"{path}, row {number}: write a decimal with a point, as in 1.5.")
-            yield number, [told.get(title, "") for title in _HEADER]
+            told = {title: cell for title, cell in zip(titles, cells, strict=True) if cell}
+            task, points, student, comment = (told.pop(title, "") for title in _HEADER)
+            if unknown := next(filter(None, told), ""):
+                what = f"{path} has a column {unknown!r}. It may have: {', '.join(_HEADER)}."
+                raise ValueError(what)
+            if told or re.fullmatch(r"\d+,(5|25|50|75)", f"{points}{table.delimiter}{student}"):
+                way_out = "Write 1.5 for 1,5, name the student, and quote a text with a comma."
+                raise ValueError(f"{place} seems to have a comma too many. {way_out}")
+            yield number, [task, points, student, comment]
     if not titles:
         raise ValueError(f"{path} needs a header row: {', '.join(_HEADER)}.")
 

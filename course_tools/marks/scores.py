@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from course_lib._files import printable
+from course_tools.grading.notebooks import is_script
 from course_tools.grading.results import Mark, Marked
 from course_tools.grading.submissions import Submission
 from course_tools.marks.points import MARK, ByHand, Points, items_of, words_of
@@ -74,7 +75,7 @@ def assignment_of(
     points: Points,
     maximum: float | None,
 ) -> Assignment:
-    """With none `chosen`, a lesson counts if most of the class began it, or the points name it."""
+    """With none `chosen`, a lesson counts if most of the class began it."""
     items = {lesson: items_of(lesson, tasks) for lesson, tasks in lessons.items()}
     if not chosen:
         found = [[marked for one in s.submissions for marked in results[one]] for s in students]
@@ -83,13 +84,14 @@ def assignment_of(
         begun = list(filter(None, begun if any(begun) else there))
         counts = Counter(lesson for each in begun for lesson in each)
         enough = min(len(begun) // 2 + 1, max(counts.values(), default=0))
-        named = {lesson for lesson in lessons if items[lesson].keys() & points.worth.keys()}
-        if idle := sorted(named - counts.keys()) if counts else []:
+        chosen = [lesson for lesson, count in counts.items() if count >= enough]
+        named = [lesson for lesson in lessons if items[lesson].keys() & points.worth.keys()]
+        if idle := [lesson for lesson in named if chosen and lesson not in chosen]:
             raise ValueError(
-                f"The points file has tasks of {idle[0]}, which nobody has begun. If it is another "
+                f"The points file has tasks of {idle[0]}, which most have not begun. If it is last "
                 "week's, choose a new --output. Otherwise say which lessons count, with --lessons."
             )
-        chosen = [*named, *(lesson for lesson, count in counts.items() if count >= enough)]
+        chosen = chosen or named
     counted = {lesson: tasks for lesson, tasks in lessons.items() if lesson in chosen}
     worth = {
         item: float(points.worth.get(item, default))
@@ -163,7 +165,14 @@ def _lines(
         mark, source = max(
             tries, key=lambda t: (share(t[0]), t[0].merit, not t[0].lacking), default=(None, None)
         )
-        if mark and mark.newer and is_old and given is None:
+        if (
+            mark
+            and source
+            and mark.newer
+            and is_old
+            and given is None
+            and not is_script(source.path)
+        ):
             worth = 0
         earned = given if given is not None else worth * share(mark) if mark else 0
         lines.append(Line(lesson, item, worth, earned, hand, mark, source))

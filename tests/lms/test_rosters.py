@@ -66,6 +66,15 @@ def test_only_the_one_mark_changes_in_moodle_in_any_language(read):
         ("Jane Doe\n\nBo Li\n", "Name,Mark\nJane Doe,2.00\nBo Li,\n"),
         ("Doe, Jane\nBo Li\n", 'Name,Mark\n"Doe, Jane",2.00\nBo Li,\n'),
         ("Class list\nName\nJane Doe\n=1+1\n", "Name,Mark\nJane Doe,2.00\n'=1+1,\n"),
+        ("CS 101\nDoe, Jane\nLi, Bo\n", 'Name,Mark\n"Doe, Jane",2.00\n"Li, Bo",\n'),
+        (
+            "Name,Role\nJane Doe,Student\nBo Li,Student\n",
+            "Name,Role,Mark\nJane Doe,Student,2.00\nBo Li,Student,\n",
+        ),
+        (
+            "ID,Name,Lab,Year,Phone,A,B\ns1,Jane Doe,4,2,+44 20,x,=f()\n",
+            "ID,Name,Lab,Year,Phone,A,B,Mark\ns1,Jane Doe,4,2,+44 20,x,'=f(),2.00\n",
+        ),
         ("Jane Doe,s1234\n", "Name,ID,Mark\nJane Doe,s1234,2.00\n"),
         (
             "Surname;First name;Quiz\nDoe;Jane;3\n",
@@ -89,6 +98,9 @@ def test_a_plain_list_gets_a_column(read, text, written):
         (MOODLE.replace("Maximum Grade", "Scale"), (), "on a scale"),
         ("First name,Last name,Assignment: Week 3 (Real)\nJane,Doe,-\n", (), "--maximum"),
         ("Name,Email\n", (), "no students"),
+        (GERMAN.replace("20,00", "gut"), (), "on a scale"),
+        ("Vorname,Nachname,E-Mail\nJane,Doe,j@example.org\n", (), "no column is called Name"),
+        (CANVAS.replace("Student,ID", "ID,Student"), (), "Export it again"),
     ],
 )
 def test_a_roster_that_leaves_a_doubt_is_refused(read, text, options, why):
@@ -121,7 +133,8 @@ def test_a_file_goes_to_the_one_whose_whole_name_or_id_it_has(read, path, row):
     ("path", "why"),
     [
         ("bo_li.ipynb", "more than one"),
-        ("ann_lee_and_max_roy.ipynb", "Ann Lee or Max Roy"),
+        ("ann_lee_and_max_roy.ipynb", "Ann Lee 101 or Max Roy"),
+        ("ann_lee_roy.ipynb", "Ann Lee 101 or Max Roy"),
         ("roy.ipynb", "a little like Max Roy"),
         ("joann_leeds.ipynb", "no student's whole name"),
         ("cs101/18-hex.ipynb", "no student's whole name"),
@@ -142,6 +155,12 @@ def test_moodles_numbers_count_only_with_their_names(read):
     assert names("Team A", "7") == ["Jane Doe", "Zoë Müller"]
     with pytest.raises(Unclear, match="this assignment's"):
         names("Jane Doe", "7")
+
+
+def test_a_group_is_not_one_with_a_like_name_and_an_essay_picks_no_delimiter(read):
+    text = MOODLE.replace("Team A", "Group 1.1").replace("Team B", "Group 11")
+    roster = read(text.replace("- ok", '"' + "a&nbsp;b\n" * 20 + '"'))
+    assert Directory(roster).senders(Sender("Moodle", "Group 11", "1")) == roster.people[2:]
 
 
 def test_canvass_ids_count_whatever_the_name(read):

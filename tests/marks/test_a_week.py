@@ -178,7 +178,9 @@ def test_points_and_marks_by_hand_count_and_survive_a_run_that_forgets_them(out)
         ("negamax,1,Jane", "a little like Doe, Jane"),
         ("negamax,2,Jane Doe", "2 is more than 1"),
         ("negamax,1,Jane Doe\nnegamax,0,2", "another mark"),
-        ("ucb,1", "nobody has begun"),
+        ("ucb,1", "most have not begun"),
+        ("negamax,1,5", "a comma too many"),
+        ("negamax,1,Doe, Jane", "a comma too many"),
     ],
 )
 def test_a_doubtful_points_file_is_refused_and_nothing_changes(out, refused, row, why):
@@ -190,6 +192,15 @@ def test_a_doubtful_points_file_is_refused_and_nothing_changes(out, refused, row
 def test_the_instructor_can_say_which_lessons_count(out):
     assert main([*WORDS, "--lessons", "1", "03-minimax"]) == 0
     assert marks(out)[:2] == ["5.00", "2.00"]
+
+
+def test_a_column_that_is_not_understood_is_refused(out, refused):
+    (out / "points.csv").write_text("task,points,name\nnegamax,0.5,Jane Doe\n")
+    assert "has a column 'name'" in refused(*WORDS)
+
+
+def test_last_weeks_folder_is_refused(out, refused):
+    assert "holds the marks for 03-minimax" in refused(*WORDS, "--lessons", "01")
 
 
 def test_a_gradebook_that_was_edited_is_kept(out):

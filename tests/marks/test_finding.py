@@ -80,6 +80,25 @@ def test_a_date_or_a_part_in_a_name_is_no_canvas_id(found, names):
     assert found(files, lambda one: one.hand_in) == dict.fromkeys(files)
 
 
+def test_an_old_copy_of_a_helper_does_not_take_its_name(found):
+    files = {"hw.ipynb": WORK, "helpers (1).py": "old", "helpers.py": "new"}
+    sent = {f"Bo Li_3_assignsubmission_file/{name}": text for name, text in files.items()}
+    helpers = found(
+        sent, lambda one: one.belongings("import helpers").files["helpers.py"].read_text()
+    )
+    assert helpers["Bo Li_3_assignsubmission_file/hw.ipynb"] == "new"
+
+
+def test_a_students_data_and_package_are_theirs(found):
+    files = {"bo/hw.ipynb": WORK, "bo/mnk_3_3_3.json": "", "bo/mnk_4_4_3.json": ""}
+    files |= {"cy/__init__.py": "", "cy/answers.py": "", "शर्मा_LATE_5_6_hw.ipynb": WORK}
+    assert found(files, lambda one: (bool(one.hand_in), len(one.belongings("").files))) == {
+        "bo/hw.ipynb": (False, 2),
+        "cy/answers.py": (False, 1),
+        "शर्मा_LATE_5_6_hw.ipynb": (True, 0),
+    }
+
+
 BAD_ZIPS = [
     ({"../out.ipynb": WORK}, "leaves its folder"),
     ({"a\\..\\..\\out.ipynb": WORK}, "leaves its folder"),
