@@ -89,7 +89,8 @@ def _mark(
         ]
         words, model = written_answer(lesson, cells), question_of(lesson).answer
         same = bool(words) and model.split() == words.split()
-        marked = Marked(lesson, marks, run.notes(), _doubts(cells, found), words, same)
+        titled = any(f"# {lesson[:2]} ·" in cell.source for cell in cells if not cell.is_code)
+        marked = Marked(lesson, marks, run.notes(), _doubts(cells, found), words, same, titled)
         if not marked.started:
             idle = "No task is started. Is this the right copy, and was it saved?"
             marked = replace(marked, notes=[idle, *marked.notes])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from IPython.core.compilerop import CachingCompiler
 
-from course_tools._course import COURSE
+from course_tools._course import COURSE, FOLDERS
 from course_tools.grading._parsing import parse
 from course_tools.grading._statements import Statement, statements_from
 from course_tools.grading.notebooks import Cell, read_cells
@@ -76,7 +76,7 @@ def written_answer(lesson: str, cells: Sequence[Cell]) -> str:
     if not (asked := question_of(lesson).asked):
         return ""
     if not _sections(cells):  # it was written over the question, heading and all
-        known = [cell.source for cell in _cells("solutions", lesson) if not cell.is_code]
+        known = [cell.source for folder in FOLDERS for cell in _cells(folder, lesson)]
         last = next((cell for cell in reversed(cells) if cell.source.strip()), Cell(True, ""))
         if not last.is_code and not any(last.source[:200] in source for source in known):
             cells = [Cell(False, f"## In your own words\n\n{last.source}")]

@@ -52,6 +52,8 @@ class Marked:
     words: str = ""
     """The written answer."""
     published_words: bool = False
+    titled: bool = False
+    """Whether it has the lesson's title, as a copy of the exercises does."""
 
     @property
     def started(self) -> bool:

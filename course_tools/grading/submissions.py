@@ -11,7 +11,7 @@ from course_lib._files import text_of
 from course_lib._lessons import LESSONS
 from course_lib._running.belongings import Belongings, belongings, imports_in, wanted, words_of
 from course_tools.grading.notebooks import DOCUMENTS, is_notebook, is_script
-from course_tools.lms.downloads import Download, HandIn
+from course_tools.lms.downloads import Download, HandIn, unnumbered
 
 KEPT = ".yourmove-grading"
 """A folder that has this one in it holds our output, and no hand-ins."""
@@ -191,7 +191,7 @@ def _modules_of(file: Path) -> set[str]:
 
 def _is_helper(module: Path, importers: Mapping[Path, set[str]]) -> bool:
     """It may have its importer's name in front, and a number behind."""
-    stem = re.sub(r"-\d+$", "", module.stem)
+    stem = unnumbered(module).stem
     return any(
         stem[cut.end() :] in modules and {*words_of(stem[: cut.end()])} <= {*words_of(file.stem)}
         for cut in re.finditer(r"^|[_ -]", stem)

@@ -27,7 +27,6 @@ _CANVAS = re.compile(
 _MOODLE = re.compile(
     r"(?P<name>.*?)_(?:(?P<id>\d+)?_)?assignsubmission_[a-z]+(?:_(?P<file>.*))?", re.S
 )
-_AGAIN = re.compile(r"(-\d+|[ +]?\(\d+\))+(?=\.\w+$)")  # as in helpers-1.py
 
 
 @dataclass(frozen=True)
@@ -84,6 +83,11 @@ def opened(source: Path) -> Iterator[Download]:
                 raise ValueError(f"{source} can't be used. {error}") from None
         _sort_by_sender(download)
         yield download
+
+
+def unnumbered(path: Path) -> Path:
+    """Canvas makes helpers-1.py of a name that is used again, and a browser helpers (1).py."""
+    return path.with_name(re.sub(r"(?<=.)(-\d+|[ +]?\(\d+\))+(?=\.\w+$)", "", path.name))
 
 
 def _is_work(name: PurePosixPath) -> bool:
@@ -157,7 +161,7 @@ def _copy(sent: dict[Path, str], folder: Path) -> Iterator[tuple[Path, Path]]:
     taken = {folder / name for name in sent.values()}
     for file, name in sent.items():
         target = folder / name
-        first = target.with_name(_AGAIN.sub("", target.name))
+        first = unnumbered(target)
         free = first not in taken and not first.exists() and target.suffix not in (".ipynb", ".zip")
         if free and target.suffix == ".py":  # helpers-1.py can't be imported
             target, free = first, False

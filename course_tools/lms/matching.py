@@ -11,6 +11,8 @@ from course_lib._lessons import LESSONS
 from course_tools.lms.downloads import Sender
 from course_tools.lms.rosters import Person, Roster
 
+_BARE = str.maketrans("øłđðıħ", "olddih") | {ord("æ"): "ae", ord("œ"): "oe", ord("þ"): "th"}
+_HAN = "\u3400-\u9fff"  # Chinese puts no spaces between words
 _LESSON = re.compile("|".join(LESSONS), re.I)
 _SHORTEST_NUMBER = 5  # digits of an id inside a longer name: 101 and 2026 mean other things
 
@@ -21,8 +23,9 @@ class Unclear(ValueError):
 
 def words_in(text: str) -> list[str]:
     """With no case, accents or punctuation, since a file's name may have lost any of them."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return re.findall(r"[^\W\d_]+|\d+", "".join(c for c in letters if not unicodedata.combining(c)))
+    letters = unicodedata.normalize("NFKD", text.casefold()).translate(_BARE)
+    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return re.findall(rf"[{_HAN}]|[^\W\d_{_HAN}]+|\d+", bare)
 
 
 def squashed(text: str) -> str:
@@ -96,7 +99,10 @@ class Directory:
                     beside = words[max(span[0] - 1, 0) : span[0]] + words[span[1] : span[1] + 1]
                     own = {word for person in people for word in words_in(person.name)}
                     found += self._sharing({*beside} - own)
-        return self._one(list(dict.fromkeys(found)), " ".join(parts))
+        found, text = list(dict.fromkeys(found)), " ".join(parts)
+        if len({person.name for person in found}) == 1:  # between namesakes, any id decides
+            found = [person for person in found if _has_an_id(text, person)] or found
+        return self._one(found, text)
 
     def goes_by(self, person: Person, name: str) -> bool:
         return person in self._known.get(squashed(name), [])
@@ -123,6 +129,11 @@ def _spellings(person: Person) -> Iterator[str]:
     yield from ("".join(words[n:] + words[:n]) for n in range(len(words)))
     for each in person.ids:
         yield from (squashed(each), squashed(each.partition("@")[0]))
+
+
+def _has_an_id(text: str, person: Person) -> bool:
+    ids = filter(None, map(words_in, [person.lms_id, *person.ids]))
+    return any(f" {' '.join(words)} " in f" {' '.join(words_in(text))} " for words in ids)
 
 
 def _listed(people: Iterable[Person]) -> str:

@@ -16,16 +16,12 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from course_lib._html import as_html
 from course_tools.grading.notebooks import read_cells
-from course_tools.grading.results import Marked
 from course_tools.grading.submissions import Submission
 from course_tools.lms.downloads import HandIn
 from course_tools.marks._html import number, render
 from course_tools.marks.points import MARK, words_of
-from course_tools.marks.scores import Assignment, Line, Score
+from course_tools.marks.scores import Line, Score, Sheet
 from course_tools.marks.students import Student
-
-InFull = Callable[[Submission], Sequence[Marked]]
-"""Gives a submission's results with their reports."""
 
 
 @dataclass(frozen=True)
@@ -56,19 +52,17 @@ class _Letter:
         return "\n\n".join([self.title, *self.notes, *paragraphs])
 
 
-def write_feedback(
-    file: IO[bytes], scores: Sequence[Score], assignment: Assignment, in_full: InFull
-) -> None:
+def write_feedback(file: IO[bytes], sheet: Sheet) -> None:
     """One student's reports are in memory at a time."""
     readers: dict[Submission, list[Score]] = defaultdict(list)  # a group gets one letter
-    for score in scores:
+    for score in sheet.scores:
         if score.student.submissions and can_be_sent(score.student):
             readers[score.student.submissions[0]].append(score)
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
         taken: set[str] = set()
         for group in readers.values():
             alike = all(score.student.by_hand == group[0].student.by_hand for score in group)
-            letter = _letter(group[0], assignment, in_full, with_marks=alike)
+            letter = _letter(group[0], sheet, with_marks=alike)
             name, content = _addressed(letter, group[0].student)
             while name.casefold() in taken:
                 name = name.replace(".html", " again.html") if ".html" in name else f"{name}.html"
@@ -76,10 +70,10 @@ def write_feedback(
             archive.writestr(name, content)
 
 
-def _letter(score: Score, assignment: Assignment, in_full: InFull, with_marks: bool) -> _Letter:
+def _letter(score: Score, sheet: Sheet, with_marks: bool) -> _Letter:
     """It holds nothing that is for the instructor alone."""
-    student = score.student
-    results = {one: in_full(one) for one in student.submissions}
+    student, assignment = score.student, sheet.assignment
+    results = {one: sheet.in_full(one) for one in student.submissions}
     notes = []
     if with_marks and score.mark is not None and score.entered:
         earned, worth = sum(n.earned or 0 for n in score.lines), sum(n.worth for n in score.lines)
@@ -102,11 +96,14 @@ def _letter(score: Score, assignment: Assignment, in_full: InFull, with_marks: b
     def part(line: Line) -> _Part:
         found = (m for marked in results[line.source] for m in marked.marks) if line.source else ()
         mark = next((mark for mark in found if mark.task == line.item), None)
-        report = f"{mark.verdict.capitalize()}. {mark.detail}" if mark else "Nothing was found."
-        report = (mark and mark.feedback) or line.words or report
+        report, panel = line.words or "No answer was found.", ""
+        if mark and mark.newer and not line.worth:
+            report = "This task is newer than your copy of the exercises."
+        elif mark and mark.verdict != "not started":
+            report, panel = mark.feedback or f"Error. {mark.detail}", mark.panel
         title = "In your own words" if line.item == words_of(line.lesson) else line.item
         comment = line.by_hand.comment if line.by_hand and with_marks else ""
-        return _Part(title, _points(line) * with_marks, report, mark.panel if mark else "", comment)
+        return _Part(title, _points(line) * with_marks, report, panel, comment)
 
     parts = [part(line) for line in score.lines if score.graded or line.by_hand]
     read = [one.path for one, lessons in results.items() if lessons[0].lesson]
@@ -130,7 +127,7 @@ def _addressed(letter: _Letter, student: Student) -> tuple[str, bytes | str]:
     if hand_in:
         name = f"{hand_in.sender.name.replace('_', ' ')}_{hand_in.sender.id}_assignsubmission_file_"
         return f"{name.lstrip('.~')}feedback.html", _utf8(letter.as_html())
-    name = re.sub(r'[\x00-\x1f\\/:*?"<>|]+', " ", student.person.name.removesuffix(".ipynb"))[:60]
+    name = re.sub(r'[\x00-\x1f\\/:*?"<>|]+', " ", student.name.removesuffix(".ipynb"))[:60]
     return f"{name.strip(' .') or 'feedback'}.html", _utf8(letter.as_html())
 
 

@@ -1,7 +1,7 @@
 """All that needs a person's eye."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from course_tools.lms.matching import Directory
@@ -9,14 +9,15 @@ from course_tools.lms.rosters import Roster
 from course_tools.lms.tables import number_in
 from course_tools.marks.feedback import can_be_sent
 from course_tools.marks.points import words_of
-from course_tools.marks.scores import Results, Score
+from course_tools.marks.scores import Results, Score, Sheet
 from course_tools.marks.students import senders_of
 
 KINDS = {
     "Unmatched": "These files are in nobody's mark. Give their owner a final mark by hand.",
     "Unreadable": "These files could not be graded. With nothing else, a student has no mark.",
     "Missing": "The gradebook keeps what it had for these students.",
-    "Waiting for you": "They get a mark once the points file has one for their written answer.",
+    "Waiting for you": "They have no mark until the points file has one for their words.",
+    "Handed in again": "The marks that you gave by hand still count, but were for other files.",
     "Late": "Nothing was taken off.",
     "The published solution": "Word for word. Nothing was taken off: short answers can agree.",
     "The library did it": "Their own check told them so.",
@@ -32,12 +33,12 @@ class Flag(NamedTuple):
     text: str
 
 
-def flags_of(scores: Sequence[Score], results: Results, roster: Roster) -> dict[str, list[Flag]]:
+def flags_of(sheet: Sheet) -> dict[str, list[Flag]]:
     """By kind, in the order of `KINDS`."""
     found: dict[str, list[Flag]] = {kind: [] for kind in KINDS}
-    directory = Directory(roster)
-    for score in scores:
-        flags = [*_on_the_files(score, results), *_on_the_answers(score)]
+    roster, directory = sheet.roster, Directory(sheet.roster)
+    for score in sheet.scores:
+        flags = [*_on_the_files(score, sheet.results), *_on_the_answers(score)]
         for kind, text in dict.fromkeys([*flags, *_on_the_roster(score, roster, directory)]):
             found[kind].append(Flag(score, text))
     return {kind: flags for kind, flags in found.items() if flags}
@@ -51,6 +52,8 @@ def _on_the_files(score: Score, results: Results) -> Iterator[tuple[str, str]]:
         yield "Missing", "It has a mark by hand." * score.entered
     if student.person.late or any(one.hand_in and one.hand_in.late for one in submissions):
         yield "Late", ""
+    if student.handed_in_again:
+        yield "Handed in again", ", ".join(student.by_hand)
     counted = {marked.lesson for _, marked in score.graded}
     for one in submissions:
         for marked in results[one]:
@@ -65,7 +68,8 @@ def _on_the_files(score: Score, results: Results) -> Iterator[tuple[str, str]]:
     if score.graded and not any(marked.started for _, marked in score.graded):
         yield "Other doubts", "No task is started. It may be the wrong copy, or unsaved."
     for _, marked in score.graded:
-        yield from (("Other doubts", doubt) for doubt in marked.doubts)
+        absent = [note for note in marked.notes if "ModuleNotFoundError" in note]
+        yield from (("Other doubts", doubt) for doubt in [*marked.doubts, *absent[:1]])
     if submissions and not can_be_sent(student):
         yield "Other doubts", "Canvas can't carry feedback on this kind of hand-in. Write to them."
 

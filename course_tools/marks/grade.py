@@ -9,7 +9,6 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from course_lib._files import printable, write_atomically
 from course_lib._loading import loaded_files
 from course_lib._running.worker import require_confinement
 from course_tools.grading import digests
@@ -18,15 +17,12 @@ from course_tools.grading.results import Marked
 from course_tools.grading.submissions import Submission, submissions_in
 from course_tools.grading.table import COLUMNS, rows_of, summary_of
 from course_tools.lms.downloads import opened
-from course_tools.lms.rosters import Roster, read_roster
-from course_tools.lms.tables import csv_file
-from course_tools.marks.feedback import write_feedback
-from course_tools.marks.flags import flags_of
+from course_tools.lms.rosters import read_roster
 from course_tools.marks.output import Output
-from course_tools.marks.page import page_of
-from course_tools.marks.points import Points, read_points, starter
-from course_tools.marks.scores import Results, Score, assignment_of, score_of
+from course_tools.marks.points import Points, read_points
+from course_tools.marks.scores import Results, Sheet, assignment_of, score_of
 from course_tools.marks.students import give_by_hand, students_of
+from course_tools.marks.writing import write_all
 
 
 @dataclass(frozen=True)
@@ -83,8 +79,6 @@ def _with_marks(job: Job, terms: Terms, private: set[Path], output: Output) -> N
         found = digests.of_submissions(submissions)
         seed = job.seed or output.recall("seed") or _seed_from(found)
         output.note("seed", seed)
-        if job.points:
-            output.note("points", str(job.points.resolve()))
         terms = replace(terms, seed=seed)
         same = digests.of_terms(terms, private)
         keys = {one: digests.digest(found[one], same) for one in submissions}
@@ -94,37 +88,19 @@ def _with_marks(job: Job, terms: Terms, private: set[Path], output: Output) -> N
                 output.keep(keys[one], results := mark(one, terms))
             return results
 
-        results = _run(submissions, terms, job, in_full)
+        try:
+            results = _run(submissions, terms, job, in_full)
+        except KeyboardInterrupt:
+            print("\nStopped. Run the same command again to carry on.", end="", file=sys.stderr)
+            raise
         maximum = roster.maximum or job.maximum
         assignment = assignment_of(students, results, terms.lessons, chosen, points, maximum)
         _refuse_another_week(output, [*assignment.lessons])
+        if job.points:
+            output.note("points", str(job.points.resolve()))
+        output.notice_new_hand_ins(students)
         scores = [score_of(student, results, assignment) for student in students]
-        flags = flags_of(scores, results, roster)
-        with output.replacing("feedback.zip") as file:
-            write_feedback(file, scores, assignment, in_full)
-        page = page_of(scores, assignment, flags, roster, seed, in_full)
-    marks = {s.student.person: s.mark for s in scores if s.entered and s.mark is not None}
-    rows = [row for one, each in results.items() for row in rows_of(one.name, each)]
-    for name, content in {
-        "gradebook.csv": roster.filled(marks),
-        "results.csv": csv_file([COLUMNS, *rows], roster.delimiter),
-        "report.html": page.encode(errors="replace"),
-    }.items():
-        with output.replacing(name) as file:
-            file.write(content)
-    if not points_file and assignment.worth:
-        points_file = output.folder / "points.csv"
-        rows = starter(assignment.worth, _names(scores, roster))
-        write_atomically(points_file, csv_file(rows, roster.delimiter))
-    lines = [
-        "",
-        f"Lessons that count: {', '.join(assignment.lessons) or 'none'}. Points: {points_file}",
-        f"{len(marks)} of {len(roster.people)} students have a mark out of {assignment.maximum:g},"
-        f" under {roster.assignment} in {output.folder / 'gradebook.csv'}.",
-        *(f"{len(each):3}  {kind}" for kind, each in flags.items()),
-        f"Read {output.folder / 'report.html'} before you upload that, or feedback.zip.",
-    ]
-    print(*map(printable, lines), sep="\n", file=sys.stderr)
+        write_all(output, Sheet(assignment, roster, scores, results, in_full), seed, points_file)
 
 
 def _points_file(job: Job, output: Output) -> Path | None:
@@ -180,12 +156,3 @@ def _run(
                 table.writerows(rows_of(one.name, results[one]) if wanted else [])
     print(summary_of(results), file=sys.stderr)
     return results
-
-
-def _names(scores: Sequence[Score], roster: Roster) -> list[str]:
-    """Of those who can be given a mark by hand. Namesakes have their ids too."""
-    names = [person.name for person in roster.people]
-    people = [
-        score.student.person for score in scores if score.graded and not score.student.unclear
-    ]
-    return [p.name if names.count(p.name) == 1 else p.label for p in people]

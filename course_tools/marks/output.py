@@ -4,16 +4,17 @@ import itertools
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import IO, Any
 
 from course_lib._files import write_atomically
-from course_tools.grading.digests import of_files
+from course_tools.grading.digests import digest, of_files
 from course_tools.grading.results import Mark, Marked
 from course_tools.grading.submissions import KEPT
+from course_tools.marks.students import Student
 
 
 class Output:
@@ -40,6 +41,20 @@ class Output:
 
     def keep(self, key: str, results: list[Marked]) -> None:
         self._write(key, [asdict(marked) for marked in results])
+
+    def notice_new_hand_ins(self, students: Sequence[Student]) -> None:
+        """Marks by hand are in doubt from when the student's files change until they do."""
+        for student in students:
+            key, files = (
+                f"files of {student.name}",
+                of_files(one.path for one in student.submissions),
+            )
+            marks = digest(*((m.item, m.points, m.comment) for m in student.by_hand.values()))
+            earlier_files, doubted = self._notes.get(key, f"{files} none").split()
+            doubted = marks if earlier_files != files else doubted
+            student.handed_in_again = bool(student.by_hand) and doubted == marks
+            self._notes[key] = f"{files} {doubted}"
+        self._write("notes", self._notes)
 
     @contextmanager
     def replacing(self, name: str) -> Iterator[IO[bytes]]:

@@ -7,12 +7,10 @@ from typing import NamedTuple
 
 from course_tools.grading.published import question_of
 from course_tools.grading.results import VERDICTS, Mark
-from course_tools.lms.rosters import Roster
 from course_tools.marks._html import render
-from course_tools.marks.feedback import InFull
 from course_tools.marks.flags import KINDS, Flag
 from course_tools.marks.points import words_of
-from course_tools.marks.scores import Assignment, Line, Score
+from course_tools.marks.scores import Line, Score, Sheet
 from course_tools.tasks import titles_by_lesson
 
 _MOST_RULES = 10
@@ -32,15 +30,8 @@ class _Broken(NamedTuple):
     example: Mark
 
 
-def page_of(
-    scores: Sequence[Score],
-    assignment: Assignment,
-    flags: Mapping[str, Sequence[Flag]],
-    roster: Roster,
-    seed: str,
-    in_full: InFull,
-) -> str:
-    marks = [score.mark for score in scores if score.entered and score.mark is not None]
+def page_of(sheet: Sheet, flags: Mapping[str, Sequence[Flag]], seed: str) -> str:
+    assignment, scores, marks = sheet.assignment, sheet.scores, [*sheet.marks.values()]
     lines = [(score, line) for score in scores for line in score.lines]
     tasks = [
         _Task(
@@ -60,7 +51,7 @@ def page_of(
     return render(
         "report.html",
         assignment=assignment,
-        roster=roster,
+        roster=sheet.roster,
         scores=scores,
         marks=marks,
         median=median(marks or [0]),
@@ -69,7 +60,7 @@ def page_of(
         tasks=tasks,
         results=_RESULTS,
         result=_result,
-        broken=_broken_rules(lines, in_full),
+        broken=_broken_rules(lines, sheet),
         written=written,
         question_of=question_of,
         seed=seed,
@@ -80,7 +71,7 @@ def _result(mark: Mark) -> str:
     return "by the library" if mark.library and mark.verdict == "passed" else mark.verdict
 
 
-def _broken_rules(lines: Sequence[tuple[Score, Line]], in_full: InFull) -> list[_Broken]:
+def _broken_rules(lines: Sequence[tuple[Score, Line]], sheet: Sheet) -> list[_Broken]:
     breakers: dict[tuple[str, str], list[tuple[Score, Line]]] = defaultdict(list)
     for score, line in lines:
         if line.mark and line.mark.rule:
@@ -89,7 +80,7 @@ def _broken_rules(lines: Sequence[tuple[Score, Line]], in_full: InFull) -> list[
     for group in sorted(breakers.values(), key=len, reverse=True)[:_MOST_RULES]:
         line = group[0][1]
         assert line.source
-        marks = [mark for marked in in_full(line.source) for mark in marked.marks]
+        marks = [mark for marked in sheet.in_full(line.source) for mark in marked.marks]
         example = next(mark for mark in marks if mark.task == line.item)
         found.append(_Broken([score.name for score, _ in group], example))
     return found

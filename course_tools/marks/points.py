@@ -111,8 +111,9 @@ def _item(typed: str, known: Collection[str]) -> str:
     names |= {item.casefold(): item for item in known}
     if (name := " ".join(typed.casefold().split())) in names:
         return names[name]
-    close = difflib.get_close_matches(name, names, 1)
+    close = difflib.get_close_matches(name, names, 1, cutoff=0.8)
     hint = f"Did you mean {close[0]!r}?" if close else "A private task needs --tasks."
+    hint = "Name a written answer by its lesson, as in: 03 words." if "word" in name else hint
     raise ValueError(f"there is no task called {typed!r}. {hint}")
 
 

@@ -1,13 +1,13 @@
 """What each student earned."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from course_lib._files import printable
-from course_tools.grading.notebooks import is_script
 from course_tools.grading.results import Mark, Marked
 from course_tools.grading.submissions import Submission
+from course_tools.lms.rosters import Person, Roster
 from course_tools.marks.points import MARK, ByHand, Points, items_of, words_of
 from course_tools.marks.students import Student
 from course_tools.tasks import titles_by_lesson
@@ -55,7 +55,7 @@ class Score:
 
     @property
     def name(self) -> str:
-        return self.student.person.name
+        return self.student.name
 
     @property
     def set_by_hand(self) -> bool:
@@ -65,6 +65,23 @@ class Score:
     def entered(self) -> bool:
         """Whether the mark goes into the gradebook."""
         return self.mark is not None and not (self.student.unclear or self.student.person.locked)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A whole class, graded."""
+
+    assignment: Assignment
+    roster: Roster
+    scores: Sequence[Score]
+    results: Results
+    in_full: Callable[[Submission], Sequence[Marked]]
+    """Gives a submission's results with their reports, which `results` leaves out."""
+
+    @property
+    def marks(self) -> dict[Person, float]:
+        """Those that go into the gradebook."""
+        return {s.student.person: s.mark for s in self.scores if s.entered and s.mark is not None}
 
 
 def assignment_of(
@@ -150,7 +167,7 @@ def _lines(
     marks = [(mark, one) for one, marked in graded for mark in marked.marks]
     # A copy that is merely old has all the tasks of its day, and is not asked for later ones.
     course = titles_by_lesson().get(lesson, {})
-    is_old = bool(marks) and all(
+    is_old = all(marked.titled for _, marked in graded) and all(
         mark.newer for mark, _ in marks if mark.lacking and mark.task in course
     )
     for item in items_of(lesson, assignment.lessons[lesson]):
@@ -165,14 +182,7 @@ def _lines(
         mark, source = max(
             tries, key=lambda t: (share(t[0]), t[0].merit, not t[0].lacking), default=(None, None)
         )
-        if (
-            mark
-            and source
-            and mark.newer
-            and is_old
-            and given is None
-            and not is_script(source.path)
-        ):
+        if mark and mark.newer and is_old and given is None:
             worth = 0
         earned = given if given is not None else worth * share(mark) if mark else 0
         lines.append(Line(lesson, item, worth, earned, hand, mark, source))

@@ -1,7 +1,7 @@
 """Sorting a class's submissions by student."""
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -20,6 +20,13 @@ class Student:
     unclear: str = ""
     """If these are only files that match nobody on the roster: why."""
     by_hand: dict[str, ByHand] = field(default_factory=dict)
+    has_namesake: bool = False
+    handed_in_again: bool = False
+    """Since the marks by hand were given."""
+
+    @property
+    def name(self) -> str:
+        return self.person.label if self.has_namesake else self.person.name
 
 
 def students_of(
@@ -33,7 +40,8 @@ def students_of(
         roster = roster_of(list(works))
         return roster, [Student(person, works[person.name]) for person in roster.people]
     directory = Directory(roster)
-    students = {person: Student(person) for person in roster.people}
+    names = Counter(person.name for person in roster.people)
+    students = {p: Student(p, has_namesake=names[p.name] > 1) for p in roster.people}
     strays: dict[str, Student] = {}
 
     def stray(one: Submission, why: str) -> None:

@@ -109,7 +109,8 @@ def test_a_roster_that_leaves_a_doubt_is_refused(read, text, options, why):
 
 
 NAMES = (
-    "Name,ID\nAnn Lee,101\nAnn Lee Smith,2026\nZoë Müller,s5512\nBo Li,7654321\nBo Li,\nMax Roy,hex"
+    "Name,ID\nAnn Lee,101\nAnn Lee Smith,2026\nZoë Müller,s5512\nBo Li,7654321\nBo Li,77\n"
+    "Max Roy,hex\nSøren Møller,\n王伟,"
 )
 
 
@@ -122,6 +123,9 @@ NAMES = (
         ("hw_s5512.py", 2),
         ("hw 7654321.zip", 3),
         ("101.ipynb", 0),
+        ("Bo Li 77.ipynb", 4),
+        ("Soren Moller.ipynb", 6),
+        ("王伟作业3.ipynb", 7),
     ],
 )
 def test_a_file_goes_to_the_one_whose_whole_name_or_id_it_has(read, path, row):

@@ -225,6 +225,17 @@ def test_a_run_carries_on_and_runs_again_only_what_has_changed(out, monkeypatch,
     assert ran == ["doejane_LATE_2_12_hw-1.ipynb", *["mo_7_19_hw.ipynb"] * 2]
 
 
+def test_a_mark_by_hand_is_in_doubt_from_a_new_hand_in_until_it_changes(out, monkeypatch, fill):
+    monkeypatch.setattr(grade, "mark", lambda one, terms: [grade.Marked("03-minimax", [])])
+    fill(out.parent, {"in.zip": DOWNLOAD | {"paperpat_5_19_hw.ipynb": [NEGAMAX]}})
+    doubted = []
+    for mark in 4, 4, 5:
+        (out / "points.csv").write_text(f"task,points,student\nfinal mark,{mark},Pat Paper\n")
+        assert main(WORDS) == 0
+        doubted.append(flags(out).get("Handed in again"))
+    assert doubted == [["Paper, Pat"], ["Paper, Pat"], None]
+
+
 def test_a_moodle_group_gets_one_letter_and_each_member_a_mark(tmp_path, fill, monkeypatch):
     head = "Identifier,Full name,Group,Grade,Maximum Grade,Last modified (grade)\n"
     sheet = head + "".join(
@@ -242,12 +253,14 @@ def test_a_moodle_group_gets_one_letter_and_each_member_a_mark(tmp_path, fill, m
 
 def test_an_old_copy_is_not_asked_for_new_tasks_and_no_student_reads_the_output(tmp_path, fill):
     stubs = [f"{task} = ..." for task in ("best_move", "fastest_win", "expectimax_value")]
+    title = "markdown", "# 03 · Minimax: Exercises"
     spy = f"import os\nassert not os.path.exists('out/gradebook.csv')\n{NEGAMAX}"
-    files = {"old.ipynb": [NEGAMAX, *stubs], "pruned.ipynb": [spy], "out/gradebook.csv": "mine"}
-    fill(tmp_path, files)
+    files = {"old.ipynb": [title, NEGAMAX, *stubs], "pruned.ipynb": [title, spy]}
+    fill(tmp_path, files | {"scratch.ipynb": [NEGAMAX, *stubs], "out/gradebook.csv": "mine"})
     assert main(["grade", str(tmp_path), "--output", str(tmp_path / "out"), "--maximum", "20"]) == 0
     assert rows(tmp_path / "out/gradebook.csv")[1:] == [
         ["old.ipynb", "5.00"],
         ["pruned.ipynb", "4.00"],
+        ["scratch.ipynb", "4.00"],
     ]
     assert {row[7] for row in rows(tmp_path / "out/results.csv")[1:]} == {""}
