@@ -4,6 +4,7 @@ import ast
 import importlib
 import json
 import os
+import shutil
 import signal
 import socket
 import sys
@@ -48,6 +49,17 @@ def listening():
         pytest.fail(f"JupyterLab did not start:\n{log.read_text(errors='replace')}")
 
     return wait
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    named = os.environ.get("YOURMOVE_CHROMIUM")
+    names = [named] if named else ["chromium", "chromium-browser", "google-chrome", "chrome"]
+    found = next(filter(None, map(shutil.which, names)), None)
+    if found is None:
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("Chromium is not on PATH, and YOURMOVE_CHROMIUM does not name it.")
+    return found
 
 
 @pytest.fixture

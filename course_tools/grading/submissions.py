@@ -18,7 +18,7 @@ KEPT = ".yourmove-grading"
 _CHECKPOINTS = ".ipynb_checkpoints"
 _DEEPEST = 50  # folders
 _USUAL_NAME = re.compile(rf"({'|'.join(LESSONS)}|\d\d|Untitled\d*)(-Copy\d+)?")
-_MAGIC = re.compile(r"%(?:run|writefile) +(?:-\w+ +)*(\w+)")
+_NAMED = re.compile(r"(?:%(?:run|writefile) +(?:-\w+ +)*|(?:^|')(?=\w+\.py\b))(\w+)", re.M)
 _READ_FOR_IMPORTS = 20_000_000  # bytes of each file
 
 
@@ -81,8 +81,9 @@ def submissions_in(download: Download, secrets: Collection[Path] = ()) -> list[S
     secrets = {*secrets, *(file.resolve() for folder in outputs for file in folder.glob("*"))}
     finder = _Finder(download, secrets)
     found = list(finder.in_folder(download.folder, "", "", shared=True))
-    code = [one.path for one in found if is_notebook(one.path) or is_script(one.path)]
-    others = [*code, *download.named]
+    # A script in a student's own folder may be a helper that we did not recognise.
+    loose = [one.path for one in found if one.owner == one.name and is_script(one.path)]
+    others = [*(one.path for one in found if is_notebook(one.path)), *loose, *download.named]
     found = [replace(one, others=others) for one in found]
     for hand_in in download.hand_ins:
         found += finder.sent(hand_in)
@@ -98,12 +99,12 @@ class _Finder:
     def sent(self, hand_in: HandIn) -> Iterator[Submission]:
         """Whatever else it holds, a hand-in has a row."""
         found = list(self.in_folder(hand_in.folder, "", "own", shared=False))
-        found = found or [Submission(path, path.name) for path in sorted(hand_in.names)]
         listed = {p.relative_to(hand_in.folder).as_posix(): n for p, n in hand_in.names.items()}
+        found = found or [Submission(hand_in.folder / own, own) for own in listed]
         for one in found:
             for own, name in listed.items():  # a copy under an earlier name is not among them
-                if one.path == hand_in.folder / own or f"{one.name}/".startswith(f"{own}/"):
-                    name += one.name.removeprefix(own) if one.name.startswith(own) else ""
+                if f"{one.name}/".startswith(f"{own}/"):
+                    name += one.name.removeprefix(own)
                     yield replace(one, name=name, hand_in=hand_in, others=self.download.named)
         if not found:
             name = f"{hand_in.sender.name}_{hand_in.sender.id}"
@@ -166,7 +167,7 @@ class _Finder:
         return found or ([one] if shared and not sorted_out else [])
 
     def _in_zip(self, one: Submission, depth: int) -> list[Submission]:
-        if one.name.lower().count(".zip/"):
+        if ".zip/" in one.name.lower():
             return [replace(one, trouble="It is a zip file inside a zip file.")]
         try:
             folder = self.download.unpack(one.path)
@@ -182,10 +183,13 @@ def _is_course_material(path: Path) -> bool:
 
 
 def _modules_of(file: Path) -> set[str]:
-    """Those that its text seems to import, run or write. Nothing is parsed in this process."""
+    """Those that its text seems to import, run, write or name in quotes.
+
+    Nothing is parsed in this process.
+    """
     with suppress(OSError), file.open("rb") as opened:
         text = re.sub(r'\\n|"', "\n", text_of(opened.read(_READ_FOR_IMPORTS)))
-        return (imports_in(text) | {*_MAGIC.findall(text)}) - {file.stem}
+        return (imports_in(text) | {*_NAMED.findall(text)}) - {file.stem}
     return set()
 
 

@@ -11,7 +11,7 @@ from typing import Literal
 from course_lib._files import printable
 from course_tools.lms.tables import Table, as_text, csv_file, number_in, read_table
 
-_NAMES = re.compile(r"(student|(student|full|first|last|given|family|fore|sur)?[ _]?name)s?")
+_NAMES = re.compile(r"(student|(student|full|first|last|given|family|fore|sur)? ?name)s?")
 _IDS = re.compile(r".*\b(id|number|login|user ?name|e-?mail|netid|userid)\b.*")
 _ASSIGNMENT = re.compile(r"(?:Assignment: )?(.*?)(?: \((\d+|Real)\))?", re.S)
 _PARTICIPANT = re.compile(r"(\D+?) ?(\d+)")
@@ -105,7 +105,7 @@ def read_roster(path: Path, column: str | None = None, maximum: float | None = N
 
 
 def _titles(row: Sequence[str]) -> list[str]:
-    return [" ".join(cell.split()).casefold() for cell in row]
+    return [" ".join(cell.replace("_", " ").split()).casefold() for cell in row]
 
 
 def _chosen(header: Sequence[str], places: Collection[int], wanted: str | None) -> int:
@@ -146,6 +146,8 @@ def _canvas(rows: list[list[str]], column: str | None) -> Roster | None:
             name = ", ".join(cell.strip() for cell in row[:place])
             people.append(Person(name, row, row[place].strip(), row[place + 1 : section]))
     assignments = [n for n, title in enumerate(titles) if re.search(r"\(\d+\)$", title)]
+    if not assignments and len(head) == 1:  # a plain list that happens to have these titles
+        return None
     chosen = _chosen(header, assignments, column)
     for person in people:
         person.locked = _LOCKED.get(person.cells[chosen].strip().upper(), "")
@@ -217,6 +219,11 @@ def _plain(table: Table, column: str | None) -> Roster:
     names = [n for n, title in enumerate(titles) if _NAMES.fullmatch(title)][:2] or [0]
     ids = [n for n, title in enumerate(titles) if _IDS.fullmatch(title)]
     assignments = [n for n, title in enumerate(titles) if title.startswith("assignment: ")]
+    if not (assignments or column):  # it may have an empty column that waits for the marks
+        waiting = [
+            n for n, title in enumerate(titles) if re.fullmatch("(mark|grade|score)s?", title)
+        ]
+        assignments = [n for n in waiting if not any(row[n].strip() for row in rows)]
     if assignments or (column and _titles([column])[0] in titles):
         others = [n for n in range(len(header)) if n not in names + ids]
         chosen = _chosen(header, assignments or others, column)

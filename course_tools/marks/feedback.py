@@ -7,6 +7,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path, PurePosixPath
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -85,7 +86,7 @@ def _letter(score: Score, sheet: Sheet, with_marks: bool) -> _Letter:
     if with_marks and MARK in student.by_hand:
         notes.append(student.by_hand[MARK].comment)
     for one, lessons in results.items():
-        for marked in lessons:
+        for marked in filterfalse(score.is_stray, lessons):
             if not marked.lesson:
                 notes.append(f"{one.path.name} could not be graded. {marked.marks[0].detail}")
             elif marked.lesson in assignment.lessons:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import filterfalse
 from typing import NamedTuple
 
 from course_tools.lms.matching import Directory
@@ -56,7 +57,7 @@ def _on_the_files(score: Score, results: Results) -> Iterator[tuple[str, str]]:
         yield "Handed in again", ", ".join(student.by_hand)
     counted = {marked.lesson for _, marked in score.graded}
     for one in submissions:
-        for marked in results[one]:
+        for marked in filterfalse(score.is_stray, results[one]):
             if not marked.lesson:
                 yield "Unreadable", f"{one.name}: {marked.marks[0].detail}"
             elif marked.lesson not in counted and (marked.started or not counted):

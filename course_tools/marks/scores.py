@@ -57,6 +57,10 @@ class Score:
     def name(self) -> str:
         return self.student.name
 
+    def is_stray(self, marked: Marked) -> bool:
+        """Whether it is a helper or a scrap, beside work that was graded."""
+        return bool(self.graded) and not marked.lesson and marked.marks[0].verdict == "unrecognised"
+
     @property
     def set_by_hand(self) -> bool:
         return MARK in self.student.by_hand and self.student.by_hand[MARK].points is not None

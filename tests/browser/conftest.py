@@ -6,7 +6,6 @@ Chromium is looked for on PATH, unless YOURMOVE_CHROMIUM names it.
 import json
 import os
 import secrets
-import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -19,12 +18,6 @@ from playwright.sync_api import expect, sync_playwright
 PATIENCE = 120  # seconds; only a failing test waits this long
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
 PANEL = "window.jupyterapp?.shell.currentWidget"
-
-
-def find_chromium():
-    named = os.environ.get("YOURMOVE_CHROMIUM")
-    names = [named] if named else ["chromium", "chromium-browser", "google-chrome", "chrome"]
-    return next(filter(None, map(shutil.which, names)), None)
 
 
 class Notebook:
@@ -161,11 +154,7 @@ def running_lab(home, chromium, listening):
 
 
 @pytest.fixture(scope="session")
-def lab_server(tmp_path_factory, listening):
-    chromium = find_chromium()
-    if chromium is None:
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up("Chromium is not on PATH, and YOURMOVE_CHROMIUM does not name it.")
+def lab_server(chromium, tmp_path_factory, listening):
     with running_lab(tmp_path_factory.mktemp("lab"), chromium, listening) as lab:
         yield lab
 

@@ -75,6 +75,10 @@ def test_only_the_one_mark_changes_in_moodle_in_any_language(read):
             "ID,Name,Lab,Year,Phone,A,B\ns1,Jane Doe,4,2,+44 20,x,=f()\n",
             "ID,Name,Lab,Year,Phone,A,B,Mark\ns1,Jane Doe,4,2,+44 20,x,'=f(),2.00\n",
         ),
+        (
+            "Student,ID,Section,Grade\nJane Doe,1,A,\n",
+            "Student,ID,Section,Grade\nJane Doe,1,A,2.00\n",
+        ),
         ("Jane Doe,s1234\n", "Name,ID,Mark\nJane Doe,s1234,2.00\n"),
         (
             "Surname;First name;Quiz\nDoe;Jane;3\n",

@@ -89,6 +89,14 @@ def test_an_old_copy_of_a_helper_does_not_take_its_name(found):
     assert helpers["Bo Li_3_assignsubmission_file/hw.ipynb"] == "new"
 
 
+@pytest.mark.parametrize("folder", ["", "ada/"])
+def test_a_module_that_is_reached_without_an_import_still_goes_with_its_notebook(found, folder):
+    code = "exec(open('mine.py').read()); game_by_name(\"ours.py\"); sys.path.append('ada/lib')"
+    files = {"hw.ipynb": [code], "mine.py": "", "ours.py": ""} | {"lib/util.py": ""}
+    given = found({folder + n: c for n, c in files.items()}, lambda one: one.belongings(code).files)
+    assert {*given[f"{folder}hw.ipynb"]} == {"mine.py", "ours.py", "lib/util.py"}
+
+
 def test_a_students_data_and_package_are_theirs(found):
     files = {"bo/hw.ipynb": WORK, "bo/mnk_3_3_3.json": "", "bo/mnk_4_4_3.json": ""}
     files |= {"cy/__init__.py": "", "cy/answers.py": "", "शर्मा_LATE_5_6_hw.ipynb": WORK}

@@ -1,7 +1,5 @@
 """A site served on loopback under a sub-path, and real Chromium to visit it."""
 
-import os
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
@@ -28,17 +26,11 @@ def serving(folder):
 
 
 @pytest.fixture(scope="session")
-def browse():
+def browse(chromium):
     """`browse(folder, visit, **options)` calls `visit(page, url)`, with Playwright's page.
 
     A script's error, a missing file or a request that leaves the site fails the test.
     """
-    named = os.environ.get("YOURMOVE_CHROMIUM")
-    names = [named] if named else ["chromium", "chromium-browser", "google-chrome", "chrome"]
-    chromium = next(filter(None, map(shutil.which, names)), None)
-    if chromium is None:
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up("Chromium is not on PATH, and YOURMOVE_CHROMIUM does not name it.")
     expect.set_options(timeout=PATIENCE)
 
     def drive(url, visit, options):

@@ -169,13 +169,7 @@ class Tab:
 
 
 @pytest.fixture
-def tab(built):
-    named = os.environ.get("YOURMOVE_CHROMIUM")
-    names = [named] if named else ["chromium", "chromium-browser", "google-chrome", "chrome"]
-    chromium = next(filter(None, map(shutil.which, names)), None)
-    if chromium is None:
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up("Chromium is not on PATH, and YOURMOVE_CHROMIUM does not name it.")
+def tab(chromium, built):
     expect.set_options(timeout=PATIENCE)
     folders = {"/class/ai/lite/": built}
     with serving(folders) as host:
