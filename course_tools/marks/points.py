@@ -94,10 +94,13 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
         elif titles:
             told = {title: cell for title, cell in zip(titles, cells, strict=True) if cell}
             task, points, student, comment = (told.pop(title, "") for title in _HEADER)
-            if unknown := next(filter(None, told), ""):
+            # Beside all four, another column can only be the instructor's own notes.
+            if (unknown := next(filter(None, told), "")) and not {*_HEADER} <= {*titles}:
                 what = f"{path} has a column {unknown!r}. It may have: {', '.join(_HEADER)}."
                 raise ValueError(what)
-            if told or re.fullmatch(r"\d+,(5|25|50|75)", f"{points}{table.delimiter}{student}"):
+            if "" in told or re.fullmatch(
+                r"\d+,(5|25|50|75)", f"{points}{table.delimiter}{student}"
+            ):
                 way_out = "Write 1.5 for 1,5, name the student, and quote a text with a comma."
                 raise ValueError(f"{place} seems to have a comma too many. {way_out}")
             yield number, [task, points, student, comment]

@@ -148,8 +148,8 @@ def test_the_points_file_that_was_written_changes_nothing(out):
 
 
 POINTS = """Week 3;;;
-Task;Points;Student;Comment
-negamax;2,5;;
+Task;Points;Student;Comment;Notes
+negamax;2,5;;;The hard one
 03 words;1,5;;
 partial credit;0%;;
 library costs;0,5;;

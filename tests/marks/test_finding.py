@@ -2,9 +2,11 @@
 
 import pytest
 
+from course_tools._course import COURSE
+from course_tools.grading.grader import mark, terms_for
 from course_tools.grading.notebooks import Cell
 from course_tools.grading.published import question_of, written_answer
-from course_tools.grading.submissions import submissions_in
+from course_tools.grading.submissions import Submission, submissions_in
 from course_tools.lms import downloads
 from course_tools.lms.downloads import opened
 
@@ -95,6 +97,19 @@ def test_a_module_that_is_reached_without_an_import_still_goes_with_its_notebook
     files = {"hw.ipynb": [code], "mine.py": "", "ours.py": ""} | {"lib/util.py": ""}
     given = found({folder + n: c for n, c in files.items()}, lambda one: one.belongings(code).files)
     assert {*given[f"{folder}hw.ipynb"]} == {"mine.py", "ours.py", "lib/util.py"}
+
+
+def test_untouched_exercises_run_once_and_a_copy_with_a_helper_each_time(tmp_path, fill):
+    untouched = (COURSE / "exercises/08-bandits.ipynb").read_bytes()
+    fill(
+        tmp_path,
+        {f"{n}/08.ipynb": untouched if n < 2 else ["from mine import ucb"] for n in range(4)},
+    )
+    (tmp_path / "3/mine.py").write_text("def ucb(*args): return 0")
+    terms = terms_for(None, "own", 20, 1000, None)
+    results = [mark(Submission(tmp_path / f"{n}/08.ipynb"), terms) for n in range(4)]
+    assert results[0] is results[1]
+    assert [r[0].marks[0].verdict for r in results] == ["not started"] * 2 + ["error", "wrong"]
 
 
 def test_a_students_data_and_package_are_theirs(found):
