@@ -13,6 +13,8 @@ FOLDERS = ("notebooks", "exercises", "solutions")
 MANIFEST = ".yourmove.json"
 EDITION = "yourmove_edition"
 """In a notebook's metadata: the latest `Task.edition` among the tasks that it was made with."""
+STAMP = "yourmove_sources_sha256"
+"""In an exercise's metadata: a hash of its cells as they were made."""
 
 _LIBRARY = Path(__file__).resolve().parent
 # The three folders are inside the library if it came from a wheel, and beside it in a clone.

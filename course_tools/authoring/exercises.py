@@ -10,12 +10,11 @@ from pathlib import Path
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
 
-from course_tools._course import checkout_around
+from course_tools._course import STAMP, checkout_around
 from course_tools.authoring._notebook import label, read, run_and_save
 
 # Looser than the documented markers, so that a slip in spacing or case can't publish an answer.
 _MARKER = re.compile(r"(\s*)(?:#+|<!--)\s*(BEGIN|END)[ _]+SOLUTION\s*(?:-->)?\s*", re.IGNORECASE)
-_STAMP = "yourmove_sources_sha256"
 _Stub = Callable[[str, str], list[str]]
 
 
@@ -79,12 +78,12 @@ def _digest(notebook: NotebookNode) -> str:
 
 
 def _worked_in(existing: NotebookNode, new: NotebookNode) -> bool:
-    return _digest(existing) not in (existing.metadata.get(_STAMP), _digest(new))
+    return _digest(existing) not in (existing.metadata.get(STAMP), _digest(new))
 
 
 def _without_answers(path: Path) -> NotebookNode:
     exercise = _with_stubs(path, _code_stub, _text_stub)
-    exercise.metadata[_STAMP] = _digest(exercise)
+    exercise.metadata[STAMP] = _digest(exercise)
     return exercise
 
 

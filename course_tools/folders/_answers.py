@@ -51,7 +51,7 @@ def without_answers(content: bytes, original: bytes | None, exercise: bool) -> t
     cells, given = cells_of(content), cells_of(original)
     worked = added_code = False
     for cell, ours in zip(cells, _counterparts(cells, given), strict=True):
-        if ours and _BLANK.search(ours["source"]):
+        if ours and _BLANK.search(ours["source"]) and not _is_reworded(cell, ours):
             worked |= cell["source"] != ours["source"]
             cell["source"] = ours["source"]
             cell.pop("attachments", None)
@@ -64,10 +64,20 @@ def without_answers(content: bytes, original: bytes | None, exercise: bool) -> t
     if answered := _answered(cells) - _answered(given):
         raise HeldBack(f"it answers the task {min(answered)}")
     if worked and added_code:
-        raise HeldBack("you answered in it, and the code cells that you added may be part of that")
+        raise HeldBack(
+            "its cells for answers and other code differ from the course's, and may hold answers"
+        )
     notebook = json.loads(text_of(content)) | {"cells": cells}
     forget_widgets(notebook)
     return json.dumps(notebook, indent=1).encode() + b"\n", worked
+
+
+def _is_reworded(cell: Cell, ours: Cell) -> bool:
+    """A question in other words, still blank. What is only added to ours may be an answer."""
+    theirs, given = (each["source"].strip().split("\n\n") for each in (cell, ours))
+    if cell["cell_type"] != "markdown" or not 1 < len(theirs) <= len(given):
+        return False
+    return theirs[-1] == given[-1] and given[-2] not in cell["source"]
 
 
 def _counterparts(cells: list[Cell], given: list[Cell]) -> Iterator[Cell | None]:

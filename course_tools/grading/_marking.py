@@ -74,6 +74,7 @@ def _mark(
         return _unmarked("unrecognised", "It has none of the course's tasks.")
     own = reader.statements(cells)
     found = submission.belongings("\n".join(cell.source for cell in cells if cell.is_code))
+    titled = any(re.match(r"# \d\d · .*: Solutions", cell.source) for cell in cells[:1])
     results: list[Marked] = []
     for lesson in lessons:
         tasks, unused = terms.lessons[lesson], [] if results else [reader.kernel]
@@ -89,8 +90,9 @@ def _mark(
         ]
         words, model = written_answer(lesson, cells), question_of(lesson).answer
         same = bool(words) and model.split() == words.split()
-        titled = any(f"# {lesson[:2]} ·" in cell.source for cell in cells if not cell.is_code)
-        marked = Marked(lesson, marks, run.notes(), _doubts(cells, found), words, same, titled)
+        marked = Marked(lesson, marks, run.notes(), _doubts(titled, found), words, same)
+        whole = titled and copied >= {*titles_by_lesson().get(lesson, tasks)}
+        marked = replace(marked, is_copy=reader.edition > 0, is_solutions=whole)
         if not marked.started:
             idle = "No task is started. Is this the right copy, and was it saved?"
             marked = replace(marked, notes=[idle, *marked.notes])
@@ -106,8 +108,7 @@ def _lacks(mark: Mark, traces: int) -> bool:
     return mark.verdict == "not started" and not traces
 
 
-def _doubts(cells: Sequence[Cell], found: Belongings) -> list[str]:
-    titled = any(re.match(r"# \d\d · .*: Solutions", cell.source) for cell in cells[:1])
+def _doubts(titled: bool, found: Belongings) -> list[str]:
     doubts = ["It has the title of the published solutions."] * titled
     for name in found.doubtful:
         doubts += [
@@ -120,7 +121,7 @@ def _newer_tasks(lesson: str, cells: Sequence[Cell], edition: int) -> set[str]:
     """Some editors drop a notebook's metadata, so the tasks that it has tell its edition too."""
     tasks = tasks_of(lesson) if lesson in titles_by_lesson() else ()
     present = tasks_in(cells)
-    edition = max([edition, *(task.edition for task in tasks if task.name in present)])
+    edition = max([1, edition, *(task.edition for task in tasks if task.name in present)])
     return {task.name for task in tasks if task.edition > edition}
 
 

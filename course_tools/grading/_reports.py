@@ -1,6 +1,7 @@
 """A check's report on its way out of the student's process, as plain data that can run nothing."""
 
 import base64
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -49,8 +50,10 @@ def unpack(told: Any, worded: Callable[[object], str]) -> Mark | None:
             texts = parts["mistake"], parts["library"], parts["rule"]
             mark = Mark(report.task, report.status, report.summary, *texts)
             rules, unseen = max(int(told["rules"]), 0), bool(told["unseen"])
-            held = rules if unseen else len(report.held)  # on the notebook's cases, they all held
-            share = 1 if report.passed else held / max(rules, held + 1)
-            mark = replace(mark, held=share, unseen=unseen)
+            share = len(report.held) / max(rules, len(report.held) + 1)
+            if unseen:  # a rare fault keeps most of what its rules earned, and a table little
+                count = re.match(r"Right on (\d+) of ([1-9]\d*) ", report.summary)
+                share = rules / (rules + 1) * min(int(count[1]) / int(count[2]), 1) if count else 0
+            mark = replace(mark, held=1 if report.passed else share, unseen=unseen)
             return replace(mark, feedback=str(report), panel=report._repr_html_())
     return None

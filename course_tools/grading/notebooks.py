@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from course_lib._files import text_of
-from course_tools._course import EDITION
+from course_tools._course import EDITION, STAMP
 
 DOCUMENTS = {".pdf", ".doc", ".docx", ".odt", ".pages", ".rtf", ".html", ".htm"}
 DOCUMENTS |= {".zip", ".rar", ".7z", ".tar", ".gz", ".tgz"}
@@ -124,6 +124,7 @@ def names_defined(text: str) -> set[str]:
 
 
 def edition_of(path: Path) -> int:
-    """That of the exercises which a notebook was made from. The first had no number."""
-    found = re.search(rf'"{EDITION}"\s*:\s*(\d{{1,6}})', text_of(path.read_bytes()))
-    return int(found[1]) if found else 1
+    """That of the exercises which a notebook was made from, or 0 if its metadata doesn't say."""
+    text = text_of(path.read_bytes())
+    found = re.search(rf'"{EDITION}"\s*:\s*(\d{{1,6}})', text)
+    return int(found[1]) if found else int(f'"{STAMP}"' in text)  # the first had no number

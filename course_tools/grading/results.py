@@ -52,8 +52,10 @@ class Marked:
     words: str = ""
     """The written answer."""
     published_words: bool = False
-    titled: bool = False
-    """Whether it has the lesson's title, as a copy of the exercises does."""
+    is_copy: bool = False
+    """Whether its metadata says that it was made from the course's exercises."""
+    is_solutions: bool = False
+    """Whether it has the title of the published solutions, and all their answers."""
 
     @property
     def started(self) -> bool:

@@ -10,6 +10,7 @@ from pathlib import Path
 from course_lib._files import text_of
 from course_lib._lessons import LESSONS
 from course_lib._running.belongings import Belongings, belongings, imports_in, wanted, words_of
+from course_tools._course import COURSE, FOLDERS
 from course_tools.grading.notebooks import DOCUMENTS, is_notebook, is_script
 from course_tools.lms.downloads import Download, HandIn, unnumbered
 
@@ -105,6 +106,8 @@ class _Finder:
             for own, name in listed.items():  # a copy under an earlier name is not among them
                 if f"{one.name}/".startswith(f"{own}/"):
                     name += one.name.removeprefix(own)
+                    if one.path in hand_in.typed or own == "onlinetext.html":
+                        one = replace(one, trouble="It is a typed text or link, not a notebook.")
                     yield replace(one, name=name, hand_in=hand_in, others=self.download.named)
         if not found:
             name = f"{hand_in.sender.name}_{hand_in.sender.id}"
@@ -117,10 +120,11 @@ class _Finder:
         entries = self._entries(folder)
         notebooks = [path for path in entries if is_notebook(path)]
         folders = [path for path in entries if os.path.isdir(path)]
-        shared |= _named_apart(notebooks) or sum(any(f.glob("*.ipynb")) for f in folders) > 1
+        works = [path for path in folders if path.name not in FOLDERS and any(path.glob("*.ipynb"))]
+        shared |= _named_apart(notebooks) or len(works) > 1
         code = [path for path in folder.glob("*") if is_notebook(path) or is_script(path)]
         importers = {path: _modules_of(path) for path in code if entries != notebooks}
-        if not notebooks:  # a checkpoint counts when it is all there is
+        if not any(map(is_notebook, code)):  # a checkpoint counts when it is all there is
             for path in sorted((folder / _CHECKPOINTS).glob("*.ipynb")):
                 name = f"{prefix}{_CHECKPOINTS}/{path.name}"
                 yield Submission(path, name, name if shared else owner)
@@ -161,7 +165,7 @@ class _Finder:
             usual = any(_USUAL_NAME.fullmatch(each.stem) for each in path.glob("*.ipynb"))
             wraps = shared and alone and not usual and not any(path.parent.glob("*.ipynb"))
             found = list(self.in_folder(path, f"{one.name}/", one.owner, wraps, depth - 1))
-        if package:
+        if package or path.name == "notebooks" and not found:
             return [each for each in found if not is_script(each.path)]
         sorted_out = any(named.is_relative_to(path) for named in self.download.named)
         return found or ([one] if shared and not sorted_out else [])
@@ -178,8 +182,11 @@ class _Finder:
 
 
 def _is_course_material(path: Path) -> bool:
-    """Whoever hands in a whole working folder hands in our solutions too."""
-    return path.name in ("notebooks", "solutions") and (path.parent / "exercises").is_dir()
+    """Whoever hands in a whole working folder hands in our lessons and solutions too."""
+    if path.parent.name == "notebooks" and (path.parents[1] / "exercises").is_dir():
+        ours = tuple(lesson.stem for lesson in COURSE.glob("notebooks/*.ipynb"))
+        return path.suffix != ".ipynb" or path.name.startswith(ours)
+    return path.name == "solutions" and (path.parent / "exercises").is_dir()
 
 
 def _modules_of(file: Path) -> set[str]:

@@ -49,7 +49,7 @@ def _on_the_files(score: Score, results: Results) -> Iterator[tuple[str, str]]:
     student, submissions = score.student, score.student.submissions
     if student.unclear:
         yield "Unmatched", f"{', '.join(one.name for one in submissions[:3])}: {student.unclear}"
-    if not (submissions or student.person.locked):
+    if not (submissions or student.person.locked or score.name == "Student, Test"):  # Canvas's own
         yield "Missing", "It has a mark by hand." * score.entered
     if student.person.late or any(one.hand_in and one.hand_in.late for one in submissions):
         yield "Late", ""
@@ -60,6 +60,8 @@ def _on_the_files(score: Score, results: Results) -> Iterator[tuple[str, str]]:
         for marked in filterfalse(score.is_stray, results[one]):
             if not marked.lesson:
                 yield "Unreadable", f"{one.name}: {marked.marks[0].detail}"
+            elif marked.lesson in counted and (one, marked) not in score.graded:
+                yield "Other doubts", f"{one.name} is the published solutions, and was passed over."
             elif marked.lesson not in counted and (marked.started or not counted):
                 kind = "Other doubts" if counted else "Missing"
                 yield kind, f"{one.name} is of {marked.lesson}, which does not count."

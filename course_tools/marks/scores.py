@@ -112,6 +112,14 @@ def assignment_of(
                 f"The points file has tasks of {idle[0]}, which most have not begun. If it is last "
                 "week's, choose a new --output. Otherwise say which lessons count, with --lessons."
             )
+        places = [
+            {one.path.parent.name for one in s.submissions} for s in students if s.submissions
+        ]
+        if chosen[1:] and not named and 2 * sum("exercises" in p for p in places) > len(places):
+            raise ValueError(
+                f"Most have begun {' and '.join(sorted(chosen))}, but whole folders hold earlier "
+                "weeks' work too. Say which lessons count, with --lessons. Nothing will run again."
+            )
         chosen = chosen or named
     counted = {lesson: tasks for lesson, tasks in lessons.items() if lesson in chosen}
     worth = {
@@ -144,6 +152,9 @@ def score_of(student: Student, results: Results, assignment: Assignment) -> Scor
         for marked in results[one]
         if marked.lesson in assignment.lessons
     ]
+    # Beside a student's own work, the published solutions came along with their folder.
+    own = {marked.lesson for _, marked in graded if marked.started and not marked.is_solutions}
+    graded = [(one, m) for one, m in graded if not (m.is_solutions and m.lesson in own)]
     lines = [
         line
         for lesson in assignment.lessons
@@ -171,7 +182,7 @@ def _lines(
     marks = [(mark, one) for one, marked in graded for mark in marked.marks]
     # A copy that is merely old has all the tasks of its day, and is not asked for later ones.
     course = titles_by_lesson().get(lesson, {})
-    is_old = all(marked.titled for _, marked in graded) and all(
+    is_old = all(marked.is_copy for _, marked in graded) and all(
         mark.newer for mark, _ in marks if mark.lacking and mark.task in course
     )
     for item in items_of(lesson, assignment.lessons[lesson]):

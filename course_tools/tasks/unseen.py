@@ -15,7 +15,7 @@ Draw = Callable[[Random], Iterable[Any]]
 An answer that is right by the task's words must pass them all, whatever the seed.
 """
 
-ANY_CASE = "It is also right on cases that the notebook's check does not try."
+ANY_CASE = "It works on new cases, and not only on those that the notebook's check tries."
 
 
 def with_unseen_cases(lesson: str, task: Task, seed: str) -> Task | None:

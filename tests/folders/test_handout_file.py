@@ -202,6 +202,25 @@ def test_an_edited_exercise_goes_without_the_instructors_answers(run, ids):
     assert sources(f"class/{EXERCISE}")[2] == ANSWER
 
 
+@pytest.mark.parametrize(
+    ("text", "goes"),
+    [
+        (f"How?\n\n{IN_WORDS}", True),
+        (f"Why?\nSECRET\n\n{IN_WORDS}", False),
+        (f"How?\n\nSECRET\n\n{IN_WORDS}", False),
+        ("How?\n\nSECRET", False),
+    ],
+)
+def test_a_reworded_question_is_an_edit_but_an_answer_to_it_is_not(run, write, text, goes):
+    asked = f"Why?\n\n{IN_WORDS}"
+    write("exercises/02-b.ipynb", new_markdown_cell(asked))
+    run("handout", "class", "02")
+    edit("class/exercises/02-b.ipynb", 0, text)
+    run("handout", "class")
+    run("lab", "work", "class.zip")
+    assert sources("work/exercises/02-b.ipynb") == [text if goes else asked]
+
+
 def test_an_exercise_with_answers_and_added_code_stays_as_last_handed_out(run):
     edit(f"class/{EXERCISE}", 0, "Due on Friday")
     run("handout", "class")

@@ -263,8 +263,14 @@ def test_a_damaged_notebook_is_refused_with_a_reason(content, tmp_path, refused)
 
 
 def test_only_the_students_own_latest_copies_are_found(tmp_path):
-    found = ["a/exercises/1.ipynb", "b/.ipynb_checkpoints/x-checkpoint.ipynb", "c.IPYNB.txt", "d"]
-    others = ["a/solutions/1.ipynb", "a/notebooks/1.ipynb", "a/exercises/1-checkpoint.ipynb"]
+    found = ["a/exercises/1.ipynb", "a/notebooks/quiz.ipynb"]
+    found += ["b/.ipynb_checkpoints/x-checkpoint.ipynb", "c.IPYNB.txt", "d"]
+    others = [
+        "a/solutions/1.ipynb",
+        "a/notebooks/01-games.ipynb",
+        "a/notebooks/.ipynb_checkpoints/x.ipynb",
+        "a/exercises/1-checkpoint.ipynb",
+    ]
     others += ["__MACOSX/c.ipynb", "._c.ipynb"]
     fill(tmp_path, dict.fromkeys(found + others, notebook()) | {"grades.csv": ""})
     with opened(tmp_path) as download:

@@ -93,7 +93,7 @@ def letters(out):
 def test_marks_are_scaled_and_no_other_mark_changes(out):
     full, one, partial, tuned, *unmarked = marks(out)
     assert (full, one, unmarked) == ("10.00", "2.00", ["3.00", "EX", ""])
-    assert 0 < float(partial) < float(tuned) < 1
+    assert 0 < float(partial) < 1 and float(tuned) < 0.6
     before, after = rows(out.parent / "roster.csv"), rows(out / "gradebook.csv")
     before[-1][0] = "'=Mo"
     assert [row[:-1] for row in before] == [row[:-1] for row in after]
@@ -253,9 +253,13 @@ def test_a_moodle_group_gets_one_letter_and_each_member_a_mark(tmp_path, fill, m
 
 def test_an_old_copy_is_not_asked_for_new_tasks_and_no_student_reads_the_output(tmp_path, fill):
     stubs = [f"{task} = ..." for task in ("best_move", "fastest_win", "expectimax_value")]
-    title = "markdown", "# 03 · Minimax: Exercises"
     spy = f"import os\nassert not os.path.exists('out/gradebook.csv')\n{NEGAMAX}"
-    files = {"old.ipynb": [title, NEGAMAX, *stubs], "pruned.ipynb": [title, spy]}
+
+    def old(*cells):
+        cells = [{"cell_type": "code", "source": source} for source in cells]
+        return json.dumps({"cells": cells, "metadata": {"yourmove_sources_sha256": ""}})
+
+    files = {"old.ipynb": old(NEGAMAX, *stubs), "pruned.ipynb": old(spy)}
     fill(tmp_path, files | {"scratch.ipynb": [NEGAMAX, *stubs], "out/gradebook.csv": "mine"})
     assert main(["grade", str(tmp_path), "--output", str(tmp_path / "out"), "--maximum", "20"]) == 0
     assert rows(tmp_path / "out/gradebook.csv")[1:] == [
@@ -264,3 +268,17 @@ def test_an_old_copy_is_not_asked_for_new_tasks_and_no_student_reads_the_output(
         ["scratch.ipynb", "4.00"],
     ]
     assert {row[7] for row in rows(tmp_path / "out/results.csv")[1:]} == {""}
+
+
+def test_whole_folders_need_their_lessons_named_and_our_solutions_earn_nothing(
+    tmp_path, fill, refused, monkeypatch
+):
+    files = {"exercises/01.ipynb": [DRAWN], "exercises/03.ipynb": exercise(NEGAMAX)}
+    fill(tmp_path / "in/ada", files | {"ours/03.ipynb": DOWNLOAD["copycat_1_11_hw.ipynb"]})
+    fill(tmp_path / "in/bo", files)
+    fill(tmp_path, {"names.txt": "Ada\nBo"})
+    monkeypatch.chdir(tmp_path)
+    words = ["grade", "in", "--roster", "names.txt"]
+    assert "earlier weeks' work" in refused(*words)
+    assert main([*words, "--lessons", "03"]) == 0
+    assert rows(tmp_path / "graded/gradebook.csv")[1:] == [["Ada", "1.00"], ["Bo", "1.00"]]
