@@ -22,6 +22,7 @@ from course_tools.grading.notebooks import (
     tasks_in,
 )
 from course_tools.grading.published import (
+    is_only_a_lesson,
     is_untouched,
     published_answers,
     question_of,
@@ -70,6 +71,8 @@ def _unmarked(verdict: str, why: str) -> list[Marked]:
 def _mark(
     submission: Submission, cells: list[Cell], reader: "_Reader", terms: Terms
 ) -> list[Marked]:
+    if is_only_a_lesson(cells, [task for tasks in terms.lessons.values() for task in tasks]):
+        return _unmarked("unrecognised", "It is a lesson from notebooks/, and not its exercises.")
     if not (lessons := recognise(cells, submission.path.name, terms.lessons, _comes_with)):
         return _unmarked("unrecognised", "It has none of the course's tasks.")
     own = reader.statements(cells)

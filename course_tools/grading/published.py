@@ -12,7 +12,7 @@ from IPython.core.compilerop import CachingCompiler
 from course_tools._course import COURSE, FOLDERS
 from course_tools.grading._parsing import parse
 from course_tools.grading._statements import Statement, statements_from
-from course_tools.grading.notebooks import Cell, read_cells
+from course_tools.grading.notebooks import Cell, read_cells, tasks_in
 
 _HEADING = re.compile(r"^#+ *In your own words.*", re.I | re.M)
 _CODE = "\0"  # stands for a cell of code
@@ -49,6 +49,19 @@ def statements_of(folder: str, lesson: str) -> list[Statement]:
 
 def is_untouched(lesson: str, cells: Sequence[Cell]) -> bool:
     return [c for c in cells if c.is_code] == [c for c in _cells("exercises", lesson) if c.is_code]
+
+
+def is_only_a_lesson(cells: Sequence[Cell], tasks: Collection[str]) -> bool:
+    """A lesson has its exercises' file name, and may define a task's name for its own ends."""
+    for path in COURSE.glob("notebooks/*.ipynb"):
+        given = _cells("notebooks", path.stem)
+        if _title(given) == _title(cells):
+            return not any(name in tasks for name in tasks_in(cells) - tasks_in(given))
+    return False
+
+
+def _title(cells: Sequence[Cell]) -> str:
+    return next((cell.source.partition("\n")[0] for cell in cells if not cell.is_code), "")
 
 
 def published_answers(lesson: str, tasks: Collection[str], own: Sequence[Statement]) -> set[str]:

@@ -4,11 +4,12 @@ import pytest
 
 from course_tools._course import COURSE
 from course_tools.grading.grader import mark, terms_for
-from course_tools.grading.notebooks import Cell
-from course_tools.grading.published import question_of, written_answer
+from course_tools.grading.notebooks import Cell, read_cells
+from course_tools.grading.published import is_only_a_lesson, question_of, written_answer
 from course_tools.grading.submissions import Submission, submissions_in
 from course_tools.lms import downloads
 from course_tools.lms.downloads import opened
+from course_tools.tasks import titles_by_lesson
 
 WORK = ["from course_lib.search import minimax\nimport helpers"]
 
@@ -110,6 +111,20 @@ def test_untouched_exercises_run_once_and_a_copy_with_a_helper_each_time(tmp_pat
     results = [mark(Submission(tmp_path / f"{n}/08.ipynb"), terms) for n in range(4)]
     assert results[0] is results[1]
     assert [r[0].marks[0].verdict for r in results] == ["not started"] * 2 + ["error", "wrong"]
+
+
+def test_a_lesson_in_place_of_its_exercises_is_graded_only_if_it_was_answered_in(tmp_path, fill):
+    lessons = sorted(COURSE.glob("notebooks/*.ipynb"))
+    tasks = [task for titles in titles_by_lesson().values() for task in titles]
+    assert lessons and all(is_only_a_lesson(read_cells(path), tasks) for path in lessons)
+    cells = [("markdown", "# 06 · Tables"), "def negamax(position): return 0"]
+    fill(tmp_path, {"read.ipynb": cells, "answered.ipynb": [*cells, "def symmetries(x): ..."]})
+    terms = terms_for(None, "own", 20, 1000, None)
+    read, answered = (
+        mark(Submission(tmp_path / f"{n}.ipynb"), terms) for n in ("read", "answered")
+    )
+    assert "not its exercises" in read[0].marks[0].detail
+    assert [marked.lesson for marked in answered] == ["06-tables"]
 
 
 def test_a_students_data_and_package_are_theirs(found):
