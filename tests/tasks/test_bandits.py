@@ -7,25 +7,9 @@ import pytest
 
 from course_lib.checks import check
 from course_lib.games import MNK
+from tests.answers import assert_verdict, writer
 
-
-def written(source, *edits):
-    """The function `f` of `source`, after replacing each old text with the new one after it."""
-    for old, new in zip(edits[::2], edits[1::2], strict=True):
-        assert old in source
-        source = source.replace(old, new)
-    names = {**vars(math), "np": np, "__name__": "__main__"}
-    exec(compile(source, "<cell>", "exec"), names)
-    return names["f"]
-
-
-def assert_verdict(task, answer, words):
-    """It passes if there are no `words`, and otherwise they are in its broken rule or its label."""
-    report = check(task, answer)
-    if words is None:
-        assert report.passed and not report.library, report
-    else:
-        assert not report.passed and words in f"{report.rule} {report.mistake}", report
+written = writer(**vars(math), np=np)
 
 
 @pytest.mark.parametrize(

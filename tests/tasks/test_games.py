@@ -11,6 +11,7 @@ from course_lib.game import winner
 from course_lib.games import MNK
 from course_lib.search.retrograde import retrograde
 from course_tools.tasks._referee_boards import verdict
+from tests.answers import writer
 
 COUNT = """
 def f(position):
@@ -59,11 +60,7 @@ SOURCES = {"count_positions": COUNT, "find_winner": REFEREE, "x_wins_chance": CH
 SOURCES["can_arise"] = REFEREE + ARISE
 
 
-def written(source, old="", new=""):
-    assert old in source
-    names = {"product": product, "winner": winner, "random": random}
-    exec(source.replace(old, new), names)
-    return names["f"]
+written = writer(product=product, winner=winner, random=random)
 
 
 @pytest.mark.parametrize(("task", "source"), [*SOURCES.items(), ("count_positions", BY_PLIES)])

@@ -15,16 +15,9 @@ from course_lib.games import Tree
 from course_lib.search import alphabeta_table
 from course_tools.tasks._trees import random_trees
 from course_tools.tasks.tables import suspect
+from tests.answers import writer
 
-
-def written(source, *edits):
-    """The function `f` of `source`, after replacing each old text with the new one after it."""
-    for old, new in zip(edits[::2], edits[1::2], strict=True):
-        assert old in source
-        source = source.replace(old, new)
-    names = {"inf": inf, "rng": random.Random(0)}
-    exec(source, names)
-    return names["f"]
+written = writer(inf=inf, rng=random.Random(0))
 
 
 FLAGS = """
