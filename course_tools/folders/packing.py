@@ -38,7 +38,7 @@ def pack(course: Path, folder: Path, output: Path | None, include: Sequence[Path
     output = (output or Path(f"{folder}.zip")).expanduser().resolve()
     before = _replaced(output, folder.name)
     selection = selection_for(course, folder) or Selection()
-    packer = _Packer(folder, selected_files(course, selection), _asked_for(folder, include))
+    packer = _Packer(folder, selected_files(course, selection), before, _asked_for(folder, include))
     # What the folder was given is no edit, even if the course has moved on since.
     unedited = read_manifest(folder).editions.copy()
     for name in received_files(folder):
@@ -73,6 +73,8 @@ class _Packer:
     folder: Path
     given: dict[str, bytes]
     """The course's own files for this handout, which every student has already."""
+    last: dict[str, bytes]
+    """The files of the handout that this one replaces."""
     asked_for: list[str]
     files: dict[str, bytes] = field(default_factory=dict)
     notes: dict[str, str] = field(default_factory=dict)
@@ -95,10 +97,10 @@ class _Packer:
         if name.endswith(".ipynb"):
             if not asked and not name.startswith("solutions/"):
                 exercise = not name.startswith("notebooks/")
-                content, worked = without_answers(content, original, exercise)
-                if worked and edition_of(content) in as_given:
-                    raise HeldBack("you changed only the cells for answers")
-                note += "; the cells for answers are blank again" * worked
+                content, undone = without_answers(content, original, self.last.get(name), exercise)
+                if undone and edition_of(content) in as_given:
+                    raise HeldBack(f"{'; '.join(undone)}; no other edit is left")
+                note = "; ".join([note, *undone])
             self.written += "\n".join(["", *_lines(content) - _lines(original)])
         elif not asked:
             refuse_secrets(text_of(content[:1_000_000]))

@@ -35,6 +35,9 @@ from course_tools.tasks import tasks_of, titles_by_lesson
 
 _FENCED = re.compile(r"\s*```\w*\n(.*)```\s*", re.S)
 _NEWER = "This task was added to the course after the notebook was made."
+_PERHAPS_NEWER = (
+    "The notebook lacks this task, which was added to the course after all that it has."
+)
 _MOST_CELLS, _MOST_STATEMENTS = 2000, 10_000
 
 
@@ -86,13 +89,19 @@ def _mark(
         present, copied = tasks_in(cells), published_answers(lesson, tasks, own)
         newer = _newer_tasks(lesson, cells, reader.edition)
         marks = [
-            Mark(m.task, m.verdict, _NEWER, newer=True, lacking=True)
+            Mark(
+                m.task,
+                m.verdict,
+                _NEWER if reader.edition else _PERHAPS_NEWER,
+                newer=True,
+                lacking=True,
+            )
             if m.task in newer
             else replace(m, published=m.task in copied, lacking=_lacks(m, present[m.task]))
             for m in run.marks()
         ]
         words, model = written_answer(lesson, cells), question_of(lesson).answer
-        same = bool(words) and model.split() == words.split()
+        same = bool(model) and " ".join(model.split()) in " ".join(words.split())
         marked = Marked(lesson, marks, run.notes(), _doubts(titled, found), words, same)
         whole = titled and copied >= {*titles_by_lesson().get(lesson, tasks)}
         marked = replace(marked, is_copy=reader.edition > 0, is_solutions=whole)

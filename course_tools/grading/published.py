@@ -97,14 +97,12 @@ def written_answer(lesson: str, cells: Sequence[Cell]) -> str:
 
 
 def _answer(asked: str, cells: Sequence[Cell]) -> str:
-    """What follows the question that is most like `asked`. Its wording may be older, or edited."""
+    """What follows the question that is most like `asked`. Any other wording of it is left in."""
 
     def likeness(section: list[str]) -> float:
         return SequenceMatcher(None, asked, "".join(section[:1])[:2000]).ratio()
 
     text = "\n\n".join(max(_sections(cells), key=likeness, default=[]))
-    if asked not in text:
-        text = re.sub(r"\A(\*\d+ minutes\.\*.*|.*\?$)", "", text, flags=re.M)
     for paragraph in filter(None, asked.split("\n\n")):
         text = text.replace(paragraph, "")
     return text.strip()

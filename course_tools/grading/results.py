@@ -50,8 +50,10 @@ class Marked:
     doubts: Sequence[str] = ()
     """Notes for the instructor alone, which may name a classmate."""
     words: str = ""
-    """The written answer."""
+    """What stands under "In your own words", but for the course's question."""
     published_words: bool = False
+    asked: str = ""
+    """What was taken out of `words`, since most of the class has it."""
     is_copy: bool = False
     """Whether its metadata says that it was made from the course's exercises."""
     is_solutions: bool = False

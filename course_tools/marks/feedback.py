@@ -98,7 +98,7 @@ def _letter(score: Score, sheet: Sheet, with_marks: bool) -> _Letter:
         found = (m for marked in results[line.source] for m in marked.marks) if line.source else ()
         mark = next((mark for mark in found if mark.task == line.item), None)
         report, panel = line.words or "No answer was found.", ""
-        if mark and mark.newer and not line.worth:
+        if line.mark and line.mark.newer and not line.worth:
             report = "This task is newer than your copy of the exercises."
         elif mark and mark.verdict != "not started":
             report, panel = mark.feedback or f"Error. {mark.detail}", mark.panel

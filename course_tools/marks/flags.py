@@ -42,6 +42,8 @@ def flags_of(sheet: Sheet) -> dict[str, list[Flag]]:
         flags = [*_on_the_files(score, sheet.results), *_on_the_answers(score)]
         for kind, text in dict.fromkeys([*flags, *_on_the_roster(score, roster, directory)]):
             found[kind].append(Flag(score, text))
+    # A short answer is the same for all, so whoever has the most comes first.
+    found["The published solution"].sort(key=lambda flag: -flag.text.count(","))
     return {kind: flags for kind, flags in found.items() if flags}
 
 

@@ -20,6 +20,7 @@ from course_tools.lms.downloads import opened
 from course_tools.lms.rosters import read_roster
 from course_tools.marks.output import Output
 from course_tools.marks.points import Points, read_points
+from course_tools.marks.questions import without_questions
 from course_tools.marks.scores import Results, Sheet, assignment_of, score_of
 from course_tools.marks.students import give_by_hand, students_of
 from course_tools.marks.writing import write_all
@@ -89,7 +90,7 @@ def _with_marks(job: Job, terms: Terms, private: set[Path], output: Output) -> N
             return results
 
         try:
-            results = _run(submissions, terms, job, in_full)
+            results = without_questions(_run(submissions, terms, job, in_full))
         except KeyboardInterrupt:
             print("\nStopped. Run the same command again to carry on.", end="", file=sys.stderr)
             raise

@@ -63,6 +63,7 @@ def page_of(sheet: Sheet, flags: Mapping[str, Sequence[Flag]], seed: str) -> str
         broken=_broken_rules(lines, sheet),
         written=written,
         question_of=question_of,
+        reworded={m.lesson: m.asked for s in scores for _, m in s.graded if m.asked},
         seed=seed,
     )
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from course_lib._files import printable
 from course_tools.grading.results import Mark, Marked
@@ -197,7 +197,9 @@ def _lines(
         mark, source = max(
             tries, key=lambda t: (share(t[0]), t[0].merit, not t[0].lacking), default=(None, None)
         )
-        if mark and mark.newer and is_old and given is None:
+        if mark and not is_old:
+            mark = replace(mark, newer=False)
+        if mark and mark.newer and given is None:
             worth = 0
         earned = given if given is not None else worth * share(mark) if mark else 0
         lines.append(Line(lesson, item, worth, earned, hand, mark, source))

@@ -221,6 +221,21 @@ def test_a_reworded_question_is_an_edit_but_an_answer_to_it_is_not(run, write, t
     assert sources("work/exercises/02-b.ipynb") == [text if goes else asked]
 
 
+def test_answering_a_question_that_was_reworded_keeps_that_wording(run, write):
+    path, reworded = "class/exercises/02-b.ipynb", f"How?\n\n{IN_WORDS}"
+    write("exercises/02-b.ipynb", new_markdown_cell(f"Why?\n\n{IN_WORDS}"))
+    run("handout", "class", "02")
+    edit(path, 0, reworded)
+    run("handout", "class")
+    notebook = nbformat.read(path, 4)
+    notebook.cells[0].source = "How?\n\nSECRET"
+    notebook.cells += map(new_markdown_cell, ["SECRET too", "## Handing in", "By Friday"])
+    nbformat.write(notebook, path)
+    assert "may be an answer" in run("handout", "class")
+    run("lab", "work", "class.zip")
+    assert sources("work/exercises/02-b.ipynb") == [reworded, "## Handing in", "By Friday"]
+
+
 def test_an_exercise_with_answers_and_added_code_stays_as_last_handed_out(run):
     edit(f"class/{EXERCISE}", 0, "Due on Friday")
     run("handout", "class")
@@ -293,7 +308,7 @@ def test_include_sends_a_file_or_a_folder_as_it_is(run, refused):
     edit(f"class/{EXERCISE}", 1, ANSWER)
     put("class/notebooks/boards/1.txt", "x")
     put("top.txt", "x")
-    assert "only the cells for answers" in run("handout", "class") and not carried()
+    assert "no other edit is left" in run("handout", "class") and not carried()
     run("handout", "class", "--include", EXERCISE, "--include", "class/notebooks/boards")
     assert carried() == {
         EXERCISE: Path("class", EXERCISE).read_bytes(),

@@ -268,6 +268,7 @@ def test_an_old_copy_is_not_asked_for_new_tasks_and_no_student_reads_the_output(
         ["scratch.ipynb", "4.00"],
     ]
     assert {row[7] for row in rows(tmp_path / "out/results.csv")[1:]} == {""}
+    assert (tmp_path / "out/report.html").read_text("utf-8").count("newer than their copy") == 2
 
 
 def test_whole_folders_need_their_lessons_named_and_our_solutions_earn_nothing(

@@ -173,8 +173,6 @@ OTHER = f"# 04 · Alpha-beta\n\n## In your own words\n\n{question_of('04-alpha-b
         [ASKED + STUB, "Both are."],
         [ASKED + "Both are.\n" + STUB, Cell(True, "print(1)")],
         [ASKED + STUB, Cell(True, "# Both are.")],
-        ["## In your own words\n\n*5 minutes.* An older question?\n\nBoth are."],
-        ["## In your own words\n\nWhich is the better?\n\n" + STUB, "Both are."],
         [Cell(True, "x = 1"), "Both are.", Cell(True, "")],
         [ASKED + "Both are.", "## An added task", Cell(True, "def added(position):")],
         [ASKED + "Both are.", OTHER],
