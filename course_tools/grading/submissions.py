@@ -163,6 +163,7 @@ class _Finder:
         if depth and not path.is_symlink():
             # A folder that only wraps the class's, such as submissions/hw1, is shared too.
             usual = any(_USUAL_NAME.fullmatch(each.stem) for each in path.glob("*.ipynb"))
+            usual |= (path / "exercises").is_dir()
             wraps = shared and alone and not usual and not any(path.parent.glob("*.ipynb"))
             found = list(self.in_folder(path, f"{one.name}/", one.owner, wraps, depth - 1))
         if package or path.name == "notebooks" and not found:

@@ -43,6 +43,11 @@ def test_a_students_folder_is_one_students(found):
     assert list(found(files | others).values()) == ["ada", "ada", "ada", "bob"]
 
 
+def test_the_only_working_folder_so_far_is_one_students(found):
+    files = {"ada/exercises/03.ipynb": WORK, "ada/yourmove-handout.json": "{}"}
+    assert found(files) == {"ada/exercises/03.ipynb": "ada"}
+
+
 def told(one):
     return *vars(one.hand_in.sender).values(), one.hand_in.late, *one.belongings("").files
 
