@@ -15,6 +15,8 @@ EDITION = "yourmove_edition"
 """In a notebook's metadata: the latest `Task.edition` among the tasks that it was made with."""
 STAMP = "yourmove_sources_sha256"
 """In an exercise's metadata: a hash of its cells as they were made."""
+IN_WORDS = "*Double-click here and write your answer.*"
+"""In an exercise: the blank for a written answer."""
 
 _LIBRARY = Path(__file__).resolve().parent
 # The three folders are inside the library if it came from a wheel, and beside it in a clone.
@@ -57,6 +59,10 @@ def optional_tasks(lesson: str) -> frozenset[str]:
 def is_checkout(folder: Path) -> bool:
     """Whether `folder` is the course's source, as opposed to a copy of its notebooks."""
     return os.path.isfile(folder / "pyproject.toml") and os.path.isdir(folder / "course_lib")
+
+
+def lesson_names(course: Path) -> list[str]:
+    return sorted(path.stem for path in (course / "notebooks").glob("[!.]*.ipynb"))
 
 
 def checkout_around(path: Path) -> Path:

@@ -10,7 +10,7 @@ from pathlib import Path
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
 
-from course_tools._course import STAMP, checkout_around
+from course_tools._course import IN_WORDS, STAMP, checkout_around
 from course_tools.authoring._notebook import label, read, run_and_save
 
 # Looser than the documented markers, so that a slip in spacing or case can't publish an answer.
@@ -134,7 +134,7 @@ def _replace_blocks(source: str, stub: _Stub) -> str:
 
 
 def _text_stub(indent: str, answer: str) -> list[str]:
-    return [f"{indent}*Double-click here and write your answer.*"]
+    return [indent + IN_WORDS]
 
 
 def _code_stub(indent: str, answer: str) -> list[str]:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from course_lib._files import text_of
+from course_tools._course import IN_WORDS
 from course_tools.folders.jupyter import forget_widgets
 from course_tools.tasks import titles_by_lesson
 
@@ -14,10 +15,9 @@ Cell = dict[str, Any]
 _Pair = tuple[Cell, Cell | None]
 """One of the instructor's cells, and the course's that it was."""
 
-_IN_WORDS = "*Double-click here and write your answer.*"
 _BLANK = re.compile(
     r"# YOUR CODE HERE\s+raise NotImplementedError|= \.\.\.  # YOUR ANSWER HERE|"
-    + re.escape(_IN_WORDS)
+    + re.escape(IN_WORDS)
 )
 _TAKEN_OUT = {
     "code": "the cells for answers are blank again",
@@ -97,7 +97,7 @@ def _without_replies(pairs: Iterable[_Pair]) -> Iterator[_Pair]:
     for cell, ours in pairs:
         text = "" if cell["cell_type"] == "code" else cell["source"].strip()
         if ours or text.startswith("#"):
-            under_question = ours is not None and _IN_WORDS in ours["source"]
+            under_question = ours is not None and IN_WORDS in ours["source"]
         if ours or not (under_question and text):
             yield cell, ours
 

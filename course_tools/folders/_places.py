@@ -6,9 +6,9 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-from course_tools._course import FOLDERS, MANIFEST, is_checkout
+from course_tools._course import FOLDERS, MANIFEST, is_checkout, lesson_names
 from course_tools.folders._handout_file import is_unpacked
-from course_tools.folders._selection import lesson_names, lists_in, selection_for
+from course_tools.folders._selection import lists_in, selection_for
 
 HOME_FOLDER = "your-move-work"
 

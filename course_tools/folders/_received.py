@@ -5,11 +5,11 @@ from hashlib import sha256
 from pathlib import Path
 
 from course_lib._files import printable
+from course_tools._course import lesson_names
 from course_tools.folders._handout_file import Handout, read_handout, write_handout
 from course_tools.folders._places import is_working_folder
 from course_tools.folders._selection import (
     Selection,
-    lesson_names,
     selection_for,
     selection_of,
     write_selection,

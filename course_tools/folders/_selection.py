@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from posixpath import normpath
 
 from course_lib._files import write_atomically
-from course_tools._course import FOLDERS, TooBig, read_json
+from course_tools._course import FOLDERS, TooBig, lesson_names, read_json
 from course_tools.folders._manifest import read_manifest
 
 # Not hidden, since copying and uploading often leave hidden files behind.
@@ -31,10 +31,6 @@ class Selection:
 
     def __or__(self, other: "Selection") -> "Selection":
         return Selection(self.lessons | other.lessons, self.solutions | other.solutions)
-
-
-def lesson_names(course: Path) -> list[str]:
-    return sorted(path.stem for path in (course / "notebooks").glob("[!.]*.ipynb"))
 
 
 def lesson_named(word: str, names: list[str]) -> str:

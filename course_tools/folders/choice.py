@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from course_tools.folders._selection import Selection, lesson_named, lesson_names, selected_files
+from course_tools._course import lesson_names
+from course_tools.folders._selection import Selection, lesson_named, selected_files
 
 
 def chosen_files(course: Path, words: Sequence[str], solutions: bool) -> dict[str, bytes]:

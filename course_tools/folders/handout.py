@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from course_tools._course import FOLDERS
+from course_tools._course import FOLDERS, lesson_names
 from course_tools.folders._places import refuse_bad_places
 from course_tools.folders._selection import (
     Selection,
     lesson_named,
-    lesson_names,
     selection_for,
     write_selection,
 )

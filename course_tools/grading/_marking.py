@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -81,30 +81,31 @@ def _mark(
     own = reader.statements(cells)
     found = submission.belongings("\n".join(cell.source for cell in cells if cell.is_code))
     titled = any(re.match(r"# \d\d · .*: Solutions", cell.source) for cell in cells[:1])
+    present, why_newer = tasks_in(cells), _NEWER if reader.edition else _PERHAPS_NEWER
     results: list[Marked] = []
     for lesson in lessons:
         tasks, unused = terms.lessons[lesson], [] if results else [reader.kernel]
         plans = Plans(own, tasks, statements_of("exercises", lesson))
         run = Run(lesson, plans, found.files, terms, unused)
-        present, copied = tasks_in(cells), published_answers(lesson, tasks, own)
-        newer = _newer_tasks(lesson, cells, reader.edition)
+        copied = published_answers(lesson, tasks, own)
+        newer = _newer_tasks(lesson, present, reader.edition)
         marks = [
-            Mark(
-                m.task,
-                m.verdict,
-                _NEWER if reader.edition else _PERHAPS_NEWER,
-                newer=True,
-                lacking=True,
-            )
+            Mark(m.task, m.verdict, why_newer, newer=True, lacking=True)
             if m.task in newer
             else replace(m, published=m.task in copied, lacking=_lacks(m, present[m.task]))
             for m in run.marks()
         ]
         words, model = written_answer(lesson, cells), question_of(lesson).answer
-        same = bool(model) and " ".join(model.split()) in " ".join(words.split())
-        marked = Marked(lesson, marks, run.notes(), _doubts(titled, found), words, same)
-        whole = titled and copied >= {*titles_by_lesson().get(lesson, tasks)}
-        marked = replace(marked, is_copy=reader.edition > 0, is_solutions=whole)
+        marked = Marked(
+            lesson,
+            marks,
+            run.notes(),
+            _doubts(titled, found),
+            words,
+            published_words=bool(model) and " ".join(model.split()) in " ".join(words.split()),
+            is_copy=reader.edition > 0,
+            is_solutions=titled and copied >= {*titles_by_lesson().get(lesson, tasks)},
+        )
         if not marked.started:
             idle = "No task is started. Is this the right copy, and was it saved?"
             marked = replace(marked, notes=[idle, *marked.notes])
@@ -129,10 +130,9 @@ def _doubts(titled: bool, found: Belongings) -> list[str]:
     return [*doubts, *found.notes[:3]]
 
 
-def _newer_tasks(lesson: str, cells: Sequence[Cell], edition: int) -> set[str]:
+def _newer_tasks(lesson: str, present: Collection[str], edition: int) -> set[str]:
     """Some editors drop a notebook's metadata, so the tasks that it has tell its edition too."""
     tasks = tasks_of(lesson) if lesson in titles_by_lesson() else ()
-    present = tasks_in(cells)
     edition = max([1, edition, *(task.edition for task in tasks if task.name in present)])
     return {task.name for task in tasks if task.edition > edition}
 

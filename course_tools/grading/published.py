@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from IPython.core.compilerop import CachingCompiler
 
-from course_tools._course import COURSE, FOLDERS
+from course_tools._course import COURSE, FOLDERS, lesson_names
 from course_tools.grading._parsing import parse
 from course_tools.grading._statements import Statement, statements_from
 from course_tools.grading.notebooks import Cell, read_cells, tasks_in
@@ -53,8 +53,8 @@ def is_untouched(lesson: str, cells: Sequence[Cell]) -> bool:
 
 def is_only_a_lesson(cells: Sequence[Cell], tasks: Collection[str]) -> bool:
     """A lesson has its exercises' file name, and may define a task's name for its own ends."""
-    for path in COURSE.glob("notebooks/*.ipynb"):
-        given = _cells("notebooks", path.stem)
+    for lesson in lesson_names(COURSE):
+        given = _cells("notebooks", lesson)
         if _title(given) == _title(cells):
             return not any(name in tasks for name in tasks_in(cells) - tasks_in(given))
     return False
@@ -79,6 +79,7 @@ def published_answers(lesson: str, tasks: Collection[str], own: Sequence[Stateme
     return found
 
 
+@cache
 def question_of(lesson: str) -> Question:
     """The one that is answered in words."""
     asked = "\n\n".join(each for part in _sections(_cells("exercises", lesson)) for each in part)

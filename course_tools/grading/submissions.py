@@ -10,7 +10,7 @@ from pathlib import Path
 from course_lib._files import text_of
 from course_lib._lessons import LESSONS
 from course_lib._running.belongings import Belongings, belongings, imports_in, wanted, words_of
-from course_tools._course import COURSE, FOLDERS
+from course_tools._course import COURSE, FOLDERS, lesson_names
 from course_tools.grading.notebooks import DOCUMENTS, is_notebook, is_script
 from course_tools.lms.downloads import Download, HandIn, unnumbered
 
@@ -106,7 +106,7 @@ class _Finder:
             for own, name in listed.items():  # a copy under an earlier name is not among them
                 if f"{one.name}/".startswith(f"{own}/"):
                     name += one.name.removeprefix(own)
-                    if one.path in hand_in.typed or own == "onlinetext.html":
+                    if one.path in hand_in.typed:
                         one = replace(one, trouble="It is a typed text or link, not a notebook.")
                     yield replace(one, name=name, hand_in=hand_in, others=self.download.named)
         if not found:
@@ -185,8 +185,7 @@ class _Finder:
 def _is_course_material(path: Path) -> bool:
     """Whoever hands in a whole working folder hands in our lessons and solutions too."""
     if path.parent.name == "notebooks" and (path.parents[1] / "exercises").is_dir():
-        ours = tuple(lesson.stem for lesson in COURSE.glob("notebooks/*.ipynb"))
-        return path.suffix != ".ipynb" or path.name.startswith(ours)
+        return path.suffix != ".ipynb" or path.name.startswith(tuple(lesson_names(COURSE)))
     return path.name == "solutions" and (path.parent / "exercises").is_dir()
 
 

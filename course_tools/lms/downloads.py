@@ -47,7 +47,7 @@ class HandIn:
     names: dict[Path, str] = field(default_factory=dict)
     """For each of those files, its path in the download."""
     typed: list[Path] = field(default_factory=list)
-    """Those that Canvas made of a text or a link that was typed in."""
+    """Those that the LMS made of a text or a link that was typed in."""
 
 
 @dataclass
@@ -114,6 +114,8 @@ def _sort_by_sender(download: Download) -> None:
     for hand_in in download.hand_ins:
         copies = _copy(sent[hand_in.folder], hand_in.folder)
         hand_in.names = {c: file.relative_to(download.folder).as_posix() for c, file in copies}
+        if hand_in.sender.lms == "Moodle":
+            hand_in.typed = [*hand_in.names.keys() & {hand_in.folder / "onlinetext.html"}]
 
 
 def _named_by_an_lms(folder: Path, depth: int, alone: bool) -> Iterator[tuple[Path, re.Match[str]]]:

@@ -93,7 +93,7 @@ def letters(out):
 def test_marks_are_scaled_and_no_other_mark_changes(out):
     full, one, partial, tuned, *unmarked = marks(out)
     assert (full, one, unmarked) == ("10.00", "2.00", ["3.00", "EX", ""])
-    assert 0 < float(partial) < 1 and float(tuned) < 0.6
+    assert 0 < float(partial) < 1 and 0 < float(tuned) < 0.6
     before, after = rows(out.parent / "roster.csv"), rows(out / "gradebook.csv")
     before[-1][0] = "'=Mo"
     assert [row[:-1] for row in before] == [row[:-1] for row in after]

@@ -48,6 +48,13 @@ def test_the_only_working_folder_so_far_is_one_students(found):
     assert found(files) == {"ada/exercises/03.ipynb": "ada"}
 
 
+def test_a_typed_entry_is_called_one_on_either_lms(found):
+    files = {"libo_13_text.html": "Hi", "ada_1_2_hw.ipynb": WORK}
+    files |= {"Al Roy_323_assignsubmission_onlinetext/onlinetext.html": "Hi"}
+    typed = found(files, lambda one: "typed text" in one.trouble)
+    assert typed == {name: name.endswith(".html") for name in files}
+
+
 def told(one):
     return *vars(one.hand_in.sender).values(), one.hand_in.late, *one.belongings("").files
 
